@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A collection, phase by phase. Each function that returns a boolean works until the slice is
+ * over or snow white objects wait, and says whether its phase has finished. */
+
+#pragma once
+
+#include "collector/firn-purple-private.h"
+
+/* Above this size, the step that proves and unlinks a group gets a slice to itself. */
+#define FIRN_SMALL_GROUP 2048
+
+void firn_collection_begin (FirnCollector *collector, FirnCollectionKind kind);
+void firn_collection_abandon (FirnCollector *collector);
+gboolean firn_collection_continue (FirnCollector *collector);
+void firn_collection_end_generation (FirnCollector *collector);
+
+gboolean firn_search_continue (FirnCollector *collector);
+gboolean firn_judge_continue (FirnCollector *collector);
+
+typedef struct
+{
+  gboolean is_garbage;
+  gboolean is_overcounted;
+  guint64 edges;
+} FirnRecount;
+
+FirnRecount firn_group_recount (FirnCollector *collector, const FirnGroup *group, gboolean is_pinned);
+gboolean firn_group_prove (FirnCollector *collector, FirnGroup *group);
+void firn_group_unlink (FirnCollector *collector, const FirnGroup *group);
+
+static inline gboolean
+firn_collector_has_dead (const FirnCollector *collector)
+{
+  return collector->snow_white.length > 0 || firn_stand_in_can_release (collector, collector->slice.safe_point);
+}

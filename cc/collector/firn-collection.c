@@ -1,0 +1,114 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "collector/firn-collection-private.h"
+
+#include "collector/firn-verify-private.h"
+
+void
+firn_collection_begin (FirnCollector *collector, FirnCollectionKind kind)
+{
+  FirnGraph *graph = &collector->graph;
+
+  g_assert (collector->phase == FIRN_PHASE_IDLE);
+
+  collector->kind = kind;
+  collector->phase = FIRN_PHASE_FORGET_SKIPPABLE;
+  collector->slice.work++;
+  firn_vector_swap (&collector->purple.young, &collector->purple.unsorted);
+
+  graph->husk = (FirnObject){ .klass = &firn_husk_class, .state = FIRN_STATE_LEAF };
+  graph->stop_states = FIRN_STATE_LEAF | (kind == FIRN_COLLECTION_QUICK ? FIRN_STATE_OLD : 0);
+  graph->n_kinds_asked = 0;
+  graph->roots_cursor = 0;
+  graph->was_paused = graph->found_garbage = graph->is_incomplete = FALSE;
+  graph->is_waiting_for_slice = FALSE;
+}
+
+static void
+drop_graph (FirnCollector *collector)
+{
+  FirnGraph *graph = &collector->graph;
+
+  graph->tables[0].length = graph->tables[1].length = 0;
+  graph->pending.length = graph->open.length = graph->closed.length = 0;
+  graph->n_to_move = graph->n_judged = 0;
+  graph->judged_counts = 0;
+  collector->heap.cursor = (FirnHeapCursor){ NULL, 0 };
+  collector->phase = FIRN_PHASE_CLEAN_UP;
+}
+
+/* Suspects that were already visited are forgotten, so a full collection must follow. */
+void
+firn_collection_abandon (FirnCollector *collector)
+{
+  if (collector->phase == FIRN_PHASE_IDLE)
+    return;
+
+  drop_graph (collector);
+  firn_purple_keep_survivors (collector);
+  collector->phase = FIRN_PHASE_IDLE;
+}
+
+void
+firn_collection_end_generation (FirnCollector *collector)
+{
+  collector->generation++;
+  while (collector->kept.length > 0)
+    firn_object_release (collector, firn_stack_pop (&collector->kept));
+}
+
+static void
+count_collection (FirnStats *stats, FirnCollectionKind kind)
+{
+  stats->quick_collections += kind == FIRN_COLLECTION_QUICK;
+  stats->deep_collections += kind == FIRN_COLLECTION_DEEP;
+  stats->full_collections += kind == FIRN_COLLECTION_FULL;
+}
+
+static void
+begin_search (FirnCollector *collector)
+{
+  collector->phase = FIRN_PHASE_SEARCH;
+  if (collector->kind == FIRN_COLLECTION_FULL)
+    collector->heap.cursor = firn_heap_begin (&collector->heap);
+}
+
+static void
+finish (FirnCollector *collector)
+{
+  collector->phase = FIRN_PHASE_IDLE;
+  count_collection (&collector->stats, collector->kind);
+  firn_collection_end_generation (collector);
+
+  if ((collector->debug & FIRN_DEBUG_VERIFY) != 0)
+    firn_verify_now_and_then (collector, collector->slice.safe_point);
+}
+
+/* Works on the present phase, and returns whether the whole collection has finished. */
+gboolean
+firn_collection_continue (FirnCollector *collector)
+{
+  switch (collector->phase)
+    {
+    case FIRN_PHASE_FORGET_SKIPPABLE:
+      if (firn_purple_forget_skippable (collector))
+        begin_search (collector);
+      break;
+    case FIRN_PHASE_SEARCH:
+      if (firn_search_continue (collector))
+        collector->phase = FIRN_PHASE_JUDGE;
+      break;
+    case FIRN_PHASE_JUDGE:
+      if (firn_judge_continue (collector))
+        drop_graph (collector);
+      break;
+    case FIRN_PHASE_CLEAN_UP:
+      if (firn_purple_keep_survivors (collector))
+        finish (collector);
+      break;
+    default:
+      g_assert_not_reached ();
+    }
+
+  return collector->phase == FIRN_PHASE_IDLE;
+}

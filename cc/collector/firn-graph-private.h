@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What a collection knows so far. It stores no edges, and 12 bytes for each node.
+ *
+ * An object's index is its place in one of two tables, and is believed only if that place points
+ * back at the object, so nothing has to be cleared afterwards. The first table is the search's
+ * stack: the groups of earlier roots, then the open groups. A group that closes beneath a root
+ * moves to the second. Either way a group's members lie side by side. */
+
+#pragma once
+
+#include "memory/firn-vector-private.h"
+#include "object/firn-class-private.h"
+
+typedef struct _FirnCollector FirnCollector;
+
+#define FIRN_GRAPH_NESTED (1U << 31) /* in an index: the second table */
+
+typedef struct __attribute__ ((packed, aligned (4)))
+{
+  FirnObject *object;
+  guint32 unexplained; /* its count, less the edges seen to reach it */
+} FirnGraphNode;
+
+typedef struct
+{
+  guint32 first; /* an index */
+  guint32 size;
+  guint64 counts; /* the sum of the members' counts, each as it was when visited */
+  guint64 edges;  /* between members */
+  FirnTraits traits;
+  guint32 n_pending_before; /* while open: the pending edges that are not its own */
+} FirnGroup;
+
+typedef struct
+{
+  FirnVector tables[2]; /* FirnGraphNode */
+  FirnVector pending;   /* the targets of edges that are yet to be followed */
+  FirnVector open;      /* FirnGroup: those on the search's path */
+  FirnVector closed;    /* FirnGroup: those that may be garbage, each after all that it reaches */
+  FirnObject husk;      /* takes the place of a node that is freed */
+
+  guint32 root;        /* the index of the present root */
+  guint32 stop_states; /* edges to objects with these are not followed */
+  guint32 n_to_move;   /* members of the last closed group that are still in the first table */
+  guint n_kinds_asked; /* participants that have given all their roots */
+  gsize roots_cursor;
+
+  guint32 n_judged; /* members of the last closed group whose counts have been read again */
+  guint64 judged_counts;
+  gboolean is_waiting_for_slice;
+
+  gboolean root_was_paused;
+  gboolean was_paused;
+  gboolean found_garbage;
+  gboolean is_incomplete; /* a holder of things with no count may have been left out */
+} FirnGraph;
+
+static inline FirnGraphNode *
+firn_graph_get_node (const FirnGraph *graph, guint32 index)
+{
+  return firn_vector_at (&graph->tables[index / FIRN_GRAPH_NESTED], FirnGraphNode, index % FIRN_GRAPH_NESTED);
+}
+
+static inline FirnGraphNode *
+firn_graph_find (const FirnGraph *graph, const FirnObject *object)
+{
+  guint32 index = object->index;
+  FirnGraphNode *node;
+
+  if (index % FIRN_GRAPH_NESTED >= graph->tables[index / FIRN_GRAPH_NESTED].length)
+    return NULL;
+
+  node = firn_graph_get_node (graph, index);
+  return node->object == object ? node : NULL;
+}
+
+static inline FirnObject *
+firn_group_get_member (const FirnGraph *graph, const FirnGroup *group, guint32 position)
+{
+  return firn_graph_get_node (graph, group->first + position)->object;
+}

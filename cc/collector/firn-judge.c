@@ -1,0 +1,112 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Judges the groups that the search left, each before those it reaches. A group that only garbage
+ * held has lost those references by the time its turn comes, so one pass takes a whole chain. */
+
+#include "collector/firn-collection-private.h"
+
+/* The counts that the search read are the counts of today, unless garbage has been released. */
+static gboolean
+is_surely_held (const FirnGraph *graph, const FirnGroup *group)
+{
+  return !graph->found_garbage && group->counts > group->edges &&
+         (group->traits & (FIRN_TRAIT_UNCOUNTED | FIRN_TRAIT_DOUBTFUL)) == 0;
+}
+
+static gboolean
+can_be_judged_now (const FirnCollector *collector, const FirnGroup *group)
+{
+  return firn_traits_are_safe (collector, group->traits) &&
+         !((group->traits & FIRN_TRAIT_UNCOUNTED) != 0 && collector->graph.is_incomplete);
+}
+
+/* Sums the members' counts again, in slices, so that a large live group never costs a long step.
+ * Returns whether the sum is whole. */
+static gboolean
+sum_counts (FirnCollector *collector, const FirnGroup *group)
+{
+  FirnGraph *graph = &collector->graph;
+
+  while (graph->n_judged < group->size && graph->judged_counts <= group->edges)
+    {
+      if (firn_slice_is_over (&collector->slice))
+        return FALSE;
+
+      graph->judged_counts += firn_node_get_count (collector, firn_group_get_member (graph, group, graph->n_judged++));
+      collector->slice.work++;
+    }
+
+  return TRUE;
+}
+
+/* In a large group that was searched in slices, a surplus edge is most likely a new one. */
+static gboolean
+deserves_recount (const FirnGraph *graph, const FirnGroup *group)
+{
+  return graph->judged_counts == group->edges ||
+         ((group->traits & FIRN_TRAIT_DOUBTFUL) != 0 && (group->size <= FIRN_SMALL_GROUP || !graph->was_paused));
+}
+
+static void
+postpone (FirnCollector *collector, const FirnGroup *group)
+{
+  FirnObject *member = firn_group_get_member (&collector->graph, group, 0);
+
+  /* A member that has died has made a suspect of another already. */
+  if (firn_object_is_held (member))
+    firn_purple_postpone (collector, member);
+}
+
+/* Returns whether the group has been dealt with. */
+static gboolean
+judge (FirnCollector *collector, FirnGroup *group)
+{
+  FirnSlice *slice = &collector->slice;
+
+  if (is_surely_held (&collector->graph, group))
+    return TRUE;
+
+  if (!can_be_judged_now (collector, group))
+    {
+      postpone (collector, group);
+      return TRUE;
+    }
+
+  if (!sum_counts (collector, group))
+    return FALSE;
+  if (!deserves_recount (&collector->graph, group))
+    return TRUE;
+
+  if (group->size > FIRN_SMALL_GROUP && !firn_slice_is_unlimited (slice) && !collector->graph.is_waiting_for_slice)
+    {
+      collector->graph.is_waiting_for_slice = TRUE;
+      firn_slice_end_early (slice);
+      return FALSE;
+    }
+
+  if (firn_group_prove (collector, group))
+    firn_group_unlink (collector, group);
+
+  return TRUE;
+}
+
+gboolean
+firn_judge_continue (FirnCollector *collector)
+{
+  FirnGraph *graph = &collector->graph;
+
+  while (graph->closed.length > 0)
+    {
+      if (firn_slice_is_over (&collector->slice) || firn_collector_has_dead (collector) ||
+          !judge (collector, firn_vector_top (&graph->closed, FirnGroup)))
+        return FALSE;
+
+      graph->closed.length--;
+      graph->n_judged = 0;
+      graph->judged_counts = 0;
+      graph->is_waiting_for_slice = FALSE;
+      collector->slice.work++;
+    }
+
+  return TRUE;
+}

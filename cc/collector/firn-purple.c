@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The purple buffer before and after a collection. */
+
+#include "collector/firn-purple-private.h"
+
+static void
+sort_suspect (FirnCollector *collector, FirnVector *from)
+{
+  FirnPurpleBuffer *purple = &collector->purple;
+  FirnObject *object = firn_purple_take (collector, from);
+
+  if (object == NULL)
+    return;
+
+  if (G_UNLIKELY (object->klass->can_skip != NULL) && firn_traits_are_safe (collector, object->klass->traits))
+    {
+      /* The hook may take and release references, which must not buffer the object twice. */
+      gboolean is_alive;
+
+      object->state |= FIRN_STATE_BUFFERED;
+      is_alive = firn_node_ask_skip_hook (collector, object, object->klass->can_skip);
+      firn_slice_charge_callback (&collector->slice);
+      if (is_alive)
+        {
+          object->state &= ~(FIRN_STATE_BUFFERED | FIRN_STATE_PURPLE);
+          return;
+        }
+    }
+
+  if (collector->kind == FIRN_COLLECTION_QUICK && (object->state & FIRN_STATE_OLD) != 0)
+    firn_purple_put (&purple->old, object);
+  else
+    firn_purple_put (&purple->roots, object);
+}
+
+/* Drops stale and surely live suspects, and makes roots of the rest. */
+gboolean
+firn_purple_forget_skippable (FirnCollector *collector)
+{
+  FirnPurpleBuffer *purple = &collector->purple;
+
+  while (!firn_slice_is_over (&collector->slice))
+    if (purple->unsorted.length > 0)
+      sort_suspect (collector, &purple->unsorted);
+    else if (purple->old.length > 0 && collector->kind != FIRN_COLLECTION_QUICK)
+      sort_suspect (collector, &purple->old);
+    else
+      return TRUE;
+
+  return FALSE;
+}
+
+/* Whatever is still purple waits for a deep collection. Only one that was cut short leaves
+ * anything unsorted or among the roots. */
+gboolean
+firn_purple_keep_survivors (FirnCollector *collector)
+{
+  FirnPurpleBuffer *purple = &collector->purple;
+  FirnVector *stacks[] = { &purple->survivors, &purple->roots, &purple->unsorted };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (stacks); i++)
+    while (stacks[i]->length > 0)
+      {
+        FirnObject *object;
+
+        if (firn_slice_is_over (&collector->slice))
+          return FALSE;
+
+        object = firn_purple_take (collector, stacks[i]);
+        if (object != NULL)
+          firn_purple_put (&purple->old, object);
+      }
+
+  return TRUE;
+}

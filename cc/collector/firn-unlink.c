@@ -1,0 +1,138 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Breaks a group that has just been proved garbage. Nothing is freed here: the members lose their
+ * counts and turn snow white, so all are unlinked before any goes. */
+
+#include "collector/firn-collection-private.h"
+#include "collector/firn-verify-private.h"
+#include "object/firn-edges-private.h"
+#include "object/firn-extras-private.h"
+
+/* As leaves, the members do not make suspects of each other while they come apart. */
+static inline void
+condemn (FirnCollector *collector, FirnObject *member)
+{
+  member->state |= FIRN_STATE_CONDEMNED | FIRN_STATE_LEAF;
+  firn_extras_clear_weak_ref (collector, member);
+}
+
+/* Declared fields alone: no code of the program's can reach the group, and no member survives. */
+static void
+unlink_plainly (FirnCollector *collector, const FirnGroup *group)
+{
+  const FirnGraph *graph = &collector->graph;
+
+  for (guint32 i = 0; i < group->size; i++)
+    condemn (collector, firn_group_get_member (graph, group, i));
+  for (guint32 i = 0; i < group->size; i++)
+    firn_edges_release (collector, firn_group_get_member (graph, group, i), FIRN_RELEASE_TO_UNLINK);
+}
+
+/* Returns the number of stages that the member unlinks in. */
+static guint
+pin (FirnObject *member)
+{
+  const FirnParticipant *participant = member->klass->participant;
+
+  if (participant == NULL)
+    {
+      firn_inline_ref (member);
+      return 1;
+    }
+
+  if (participant->get_count != NULL)
+    participant->ref (firn_stand_in_get_thing (member));
+
+  return MAX (participant->n_stages, 1);
+}
+
+static void
+unlink_stage (FirnCollector *collector, FirnObject *member, guint stage)
+{
+  const FirnParticipant *participant = member->klass->participant;
+
+  if (participant == NULL && stage == 0)
+    firn_edges_release (collector, member, FIRN_RELEASE_TO_UNLINK);
+  else if (participant != NULL && stage < MAX (participant->n_stages, 1))
+    {
+      participant->unlink (firn_stand_in_get_thing (member), stage);
+      firn_collector_note_user_call (collector);
+    }
+}
+
+static void
+unpin (FirnCollector *collector, FirnObject *member, gboolean has_more_stages)
+{
+  if (member == &collector->graph.husk)
+    return;
+
+  /* What is left of the group should be found by the next quick collection. */
+  if (has_more_stages)
+    member->state &= ~FIRN_STATE_OLD;
+
+  if (!firn_object_has_trait (member, FIRN_TRAIT_STAND_IN))
+    {
+      firn_object_release (collector, member);
+      if (firn_object_is_held (member) || firn_object_has_trait (member, FIRN_TRAIT_PART))
+        firn_object_restore_edges (member);
+    }
+  else if (!firn_object_has_trait (member, FIRN_TRAIT_UNCOUNTED))
+    firn_stand_in_queue_unpin (collector, member, has_more_stages);
+  else if (has_more_stages)
+    {
+      firn_object_restore_edges (member);
+      firn_object_suspect (collector, member);
+    }
+}
+
+/* A later stage is only for what the earlier ones cannot free. So it runs now only if the group is
+ * still garbage and has lost no edge; otherwise the survivors must be found and proved again. */
+static gboolean
+is_unchanged (FirnCollector *collector, const FirnGroup *group)
+{
+  FirnRecount recount = firn_group_recount (collector, group, TRUE);
+
+  return recount.is_garbage && recount.edges == group->edges;
+}
+
+static void
+unlink_carefully (FirnCollector *collector, const FirnGroup *group)
+{
+  const FirnGraph *graph = &collector->graph;
+  guint n_stages = 1;
+  guint stage = 0;
+
+  for (guint32 i = 0; i < group->size; i++)
+    {
+      FirnObject *member = firn_group_get_member (graph, group, i);
+      guint member_stages = pin (member);
+
+      condemn (collector, member);
+      n_stages = MAX (n_stages, member_stages);
+    }
+
+  do
+    for (guint32 i = 0; i < group->size; i++)
+      unlink_stage (collector, firn_group_get_member (graph, group, i), stage);
+  while (++stage < n_stages && is_unchanged (collector, group));
+
+  if (stage == n_stages && (collector->debug & FIRN_DEBUG_VERIFY) != 0)
+    firn_verify_group_unlinked (collector, group);
+
+  for (guint32 i = 0; i < group->size; i++)
+    unpin (collector, firn_group_get_member (graph, group, i), stage < n_stages);
+}
+
+void
+firn_group_unlink (FirnCollector *collector, const FirnGroup *group)
+{
+  if (G_LIKELY ((group->traits & FIRN_TRAIT_CAREFUL_UNLINK) == 0))
+    unlink_plainly (collector, group);
+  else
+    unlink_carefully (collector, group);
+
+  collector->graph.found_garbage = TRUE;
+  collector->slice.work += group->size;
+  collector->stats.groups_unlinked++;
+  collector->stats.objects_unlinked += group->size;
+}

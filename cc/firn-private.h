@@ -1,0 +1,131 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The collector's state, one for each thread, and the rules that hold it together.
+ *
+ * A count that falls makes an object purple: a suspect, which may now be garbage in a cycle. A
+ * count that reaches zero makes it snow white: queued to be freed. A collection searches from the
+ * suspects for groups (strongly connected components) whose own edges explain all their counts.
+ * doc/architecture.md tells the whole story. Code and tests cite these invariants by their tags:
+ *
+ * [proof]      A group is unlinked only if, within one uninterrupted step, every member's count
+ *              was seen to equal the edges that reach it from the group.
+ * [safe-point] Work runs only from the main loop, an explicit call or a native allocation; never
+ *              from an unref, never while inhibited, and never inside other work.
+ * [buffered]   An object has BUFFERED set exactly while it is on one of the purple stacks, once.
+ * [snow-white] An object has SNOW_WHITE set exactly while it is on the snow white stack, once.
+ * [husk]       A cell that the collector may still point at is not reused. It stays as a husk,
+ *              with no count and no edges, until a purple stack gives it up.
+ * [part]       A part holds one reference to its owner exactly while its own count is not zero. */
+
+#pragma once
+
+#include "collector/firn-graph-private.h"
+#include "firn-debug-private.h"
+#include "memory/firn-address-table-private.h"
+#include "memory/firn-heap-private.h"
+#include "scheduler/firn-slice-private.h"
+
+typedef enum
+{
+  FIRN_PHASE_IDLE,
+  FIRN_PHASE_FORGET_SKIPPABLE,
+  FIRN_PHASE_SEARCH,
+  FIRN_PHASE_JUDGE,
+  FIRN_PHASE_CLEAN_UP,
+} FirnPhase;
+
+typedef struct
+{
+  FirnVector young;     /* suspects since the last collection began */
+  FirnVector old;       /* suspects that have survived a quick collection */
+  FirnVector unsorted;  /* young ones that forget-skippable has yet to see */
+  FirnVector roots;     /* those that it has let through */
+  FirnVector survivors; /* suspects and husks put by until the collection ends */
+} FirnPurpleBuffer;
+
+/* What objects have declared that they hold. */
+typedef struct
+{
+  gsize bytes;
+  gsize resources;
+} FirnCost;
+
+typedef struct
+{
+  guint budget_us;
+  guint n_inhibitors;
+  gboolean running;
+  guint requested; /* one bit for each FirnCollectionKind */
+
+  /* Allocation is the clock of a program with no loop. These are readings of it, in bytes. */
+  guint64 cost_spent;
+  guint64 next_slice_at;
+  guint64 collection_began_at;
+  gsize full_at_bytes;
+  gsize full_at_resources;
+
+  /* Times, for programs with one. */
+  gint64 quick_allowed_at;
+  gint64 deep_allowed_at;
+  gint64 full_allowed_at;
+  gint64 first_activity_at; /* since the last full collection; 0 for none */
+  gint64 last_activity_at;
+
+  gboolean began_at_allocation;
+  guint64 began_at_total_us;
+} FirnSchedule;
+
+typedef enum
+{
+  FIRN_LOOP_WAITING,
+  FIRN_LOOP_DISPATCHED,
+  FIRN_LOOP_YIELDED,
+} FirnLoopState;
+
+typedef struct
+{
+  FirnLoopState state;
+  guint n_notices;
+  guint64 n_made_when_seen;
+  GMainContext *context; /* besides the global default; written under the threads' lock */
+} FirnLoop;
+
+struct _FirnCollector
+{
+  FirnHeap heap; /* first, since firn_inline_heap points at it */
+  FirnDebugFlags debug;
+
+  FirnPurpleBuffer purple;
+  FirnVector snow_white;
+  FirnVector releases[2]; /* references to foreign things, by whether allocation may release them */
+  FirnVector kept;        /* references held until the generation ends */
+  guint64 generation;
+
+  FirnAddressTable extras;
+  FirnAddressTable stand_ins;
+  GPtrArray *stand_in_classes;
+  FirnCost cost;
+
+  FirnPhase phase;
+  FirnCollectionKind kind;
+  FirnGraph graph;
+
+  FirnSlice slice;
+  FirnSchedule schedule;
+  FirnLoop loop;
+  FirnStats stats;
+  guint64 n_user_calls; /* calls into the program that could have changed the graph */
+  gssize verify_credit;
+
+  /* Guarded by the threads' lock. */
+  gboolean orphaned;
+  GQueue forwarded;
+  int has_forwarded; /* atomic */
+};
+
+static inline void
+firn_collector_note_user_call (FirnCollector *collector)
+{
+  collector->n_user_calls++;
+  firn_slice_charge_callback (&collector->slice);
+}

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include <glib-object.h>
+
+G_BEGIN_DECLS
+
+#ifndef __GI_SCANNER__
+#define FIRN_API __attribute__ ((visibility ("default"))) extern
+#else
+#define FIRN_API extern
+#endif
+
+typedef struct _FirnClass FirnClass;
+typedef struct _FirnObject FirnObject;
+typedef struct _FirnParticipant FirnParticipant;
+typedef struct _FirnVisitor FirnVisitor;
+
+G_END_DECLS

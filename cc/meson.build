@@ -1,0 +1,90 @@
+firn_introspected_headers = files(
+  'firn/firn-collector.h',
+  'firn/firn-object.h',
+  'firn/firn-participant.h',
+  'firn/firn-types.h',
+  'firn/firn-visitor.h',
+  'firn/firn-weak-ref.h',
+)
+firn_macro_headers = files('firn/firn-class.h', 'firn/firn-inline.h', 'firn/firn.h')
+
+# The tests build the library again with a bug planted in each of these.
+firn_mutable_sources = {
+  'proof': files('collector/firn-proof.c'),
+  'search': files('collector/firn-search.c'),
+}
+firn_other_sources = files(
+  'collector/firn-collection.c',
+  'collector/firn-judge.c',
+  'collector/firn-purple.c',
+  'collector/firn-snow-white.c',
+  'collector/firn-unlink.c',
+  'collector/firn-verify.c',
+  'firn-debug.c',
+  'memory/firn-address-table.c',
+  'memory/firn-heap.c',
+  'memory/firn-pages.c',
+  'memory/firn-poison.c',
+  'memory/firn-vector.c',
+  'object/firn-class.c',
+  'object/firn-edges.c',
+  'object/firn-extras.c',
+  'object/firn-object.c',
+  'object/firn-participant.c',
+  'object/firn-stand-in.c',
+  'object/firn-weak-ref.c',
+  'scheduler/firn-collector.c',
+  'scheduler/firn-policy.c',
+  'scheduler/firn-scheduler.c',
+  'scheduler/firn-slice.c',
+  'scheduler/firn-source.c',
+  'scheduler/firn-thread.c',
+)
+firn_sources = firn_other_sources + firn_mutable_sources['proof'] + firn_mutable_sources['search']
+firn_includes = include_directories('.')
+firn_c_args = library_c_args + ['-DG_LOG_DOMAIN="Firn"']
+
+libfirn = library(
+  'firn-' + api_version,
+  firn_sources,
+  c_args: firn_c_args,
+  link_args: library_link_args,
+  dependencies: gobject_dep,
+  gnu_symbol_visibility: 'hidden',
+  version: meson.project_version(),
+  install: true,
+)
+
+install_headers(firn_introspected_headers, firn_macro_headers, subdir: header_dir / 'firn')
+
+pkgconfig.generate(
+  libfirn,
+  name: 'Firn',
+  description: 'Reference counting whose cycles get collected',
+  filebase: 'firn-' + api_version,
+  subdirs: header_dir,
+  requires: gobject_dep,
+)
+
+if build_gir
+  firn_gir = gnome.generate_gir(
+    libfirn,
+    sources: firn_introspected_headers + firn_sources,
+    namespace: 'Firn',
+    nsversion: api_version,
+    identifier_prefix: 'Firn',
+    symbol_prefix: 'firn',
+    header: 'firn/firn.h',
+    export_packages: 'firn-' + api_version,
+    includes: 'GObject-2.0',
+    fatal_warnings: true,
+    install: true,
+  )
+endif
+
+firn_dep = declare_dependency(
+  link_with: libfirn,
+  include_directories: firn_includes,
+  dependencies: gobject_dep,
+)
+meson.override_dependency('firn-' + api_version, firn_dep)

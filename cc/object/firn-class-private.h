@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include <firn/firn.h>
+
+/* What sets a class apart from the plainest kind, which has only FIRN_REF() fields.
+ * A group's traits are the union of its members'. */
+typedef enum
+{
+  FIRN_TRAIT_OTHER_EDGES = 1 << 0,    /* edges besides those fields */
+  FIRN_TRAIT_CAREFUL_UNLINK = 1 << 1, /* unlinking may run the program's code or leave edges */
+  FIRN_TRAIT_DESTRUCTOR = 1 << 2,     /* a finalizer or a dismantler */
+  FIRN_TRAIT_LAST_RELEASE = 1 << 3,
+  FIRN_TRAIT_SKIPS = 1 << 4,
+  FIRN_TRAIT_PART = 1 << 5,
+  FIRN_TRAIT_STAND_IN = 1 << 6,
+  FIRN_TRAIT_UNCOUNTED = 1 << 7,
+  FIRN_TRAIT_UNSAFE_AT_ALLOCATION = 1 << 8,
+  FIRN_TRAIT_DOUBTFUL = 1 << 9, /* groups only: an edge outnumbered its target's count */
+} FirnTraits;
+
+typedef gboolean (*FirnSkipFunc) (gpointer subject);
+
+struct _FirnClass
+{
+  FirnInlineClass head;
+  FirnTraits traits;
+
+  /* The FIRN_REF() fields of the class and its ancestors. */
+  guint n_refs;
+  gsize *ref_offsets;
+  const char **ref_names;
+
+  /* Every other field and callback, the class's own before its parent's. */
+  guint n_others;
+  FirnDeclaration *others;
+
+  FirnSkipFunc can_skip;
+  FirnSkipFunc can_skip_in_cc;
+  FirnSkipFunc can_skip_this;
+  gpointer (*get_owner) (gpointer part);
+  gsize (*dismantle) (gpointer owner, gsize limit);
+
+  const char *name;
+  gsize size;
+  const FirnClass *parent;
+  const FirnParticipant *participant; /* for the classes of stand-ins */
+};
+
+extern const FirnClass firn_husk_class;
+
+/* Calls each callback of one kind, the class's own first. */
+void firn_class_call_hooks (FirnObject *object, FirnDeclarationKind kind);

@@ -1,0 +1,214 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "object/firn-edges-private.h"
+
+#include "object/firn-stand-in-private.h"
+
+typedef struct
+{
+  FirnObject **fields;
+  gsize length;
+} Span;
+
+static gsize
+read_length (FirnObject *object, const FirnDeclaration *array)
+{
+  switch (array->length_size)
+    {
+    case sizeof (guint8):
+      return G_STRUCT_MEMBER (guint8, object, array->length);
+    case sizeof (guint16):
+      return G_STRUCT_MEMBER (guint16, object, array->length);
+    case sizeof (guint32):
+      return G_STRUCT_MEMBER (guint32, object, array->length);
+    default:
+      return G_STRUCT_MEMBER (guint64, object, array->length);
+    }
+}
+
+/* The references to native objects that a declaration covers. */
+static Span
+get_span (FirnObject *object, const FirnDeclaration *declaration)
+{
+  gpointer *field = G_STRUCT_MEMBER_P (object, declaration->offset);
+
+  switch (declaration->kind)
+    {
+    case FIRN_DECLARES_KEPT_REF:
+      return (Span){ (FirnObject **) field, 1 };
+    case FIRN_DECLARES_FIXED_REFS:
+      return (Span){ (FirnObject **) field, declaration->length };
+    case FIRN_DECLARES_TRAILING_REFS:
+      return (Span){ (FirnObject **) field, read_length (object, declaration) };
+    case FIRN_DECLARES_HEAP_REFS:
+      if (*field != NULL)
+        return (Span){ *field, read_length (object, declaration) };
+      break;
+    case FIRN_DECLARES_PTR_ARRAY:
+      if (*field != NULL)
+        return (Span){ (FirnObject **) ((GPtrArray *) *field)->pdata, ((GPtrArray *) *field)->len };
+      break;
+    default:
+      break;
+    }
+
+  return (Span){ NULL, 0 };
+}
+
+static void
+visit_declaration (FirnObject *object, const FirnDeclaration *declaration, FirnVisitor *visitor)
+{
+  Span span = get_span (object, declaration);
+  FirnEdgeFlags flags = declaration->kind == FIRN_DECLARES_KEPT_REF ? FIRN_EDGE_KEPT : FIRN_EDGE_DEFAULT;
+
+  for (gsize i = 0; i < span.length; i++)
+    if (span.fields[i] != NULL)
+      visitor->func (visitor->data, span.fields[i], declaration->name, flags);
+
+  if (declaration->kind == FIRN_DECLARES_FOREIGN_REF)
+    firn_visitor_add_foreign (visitor, declaration->data, G_STRUCT_MEMBER (gpointer, object, declaration->offset), declaration->name, flags);
+  else if (declaration->kind == FIRN_DECLARES_TRAVERSE)
+    {
+      ((void (*) (gpointer, FirnVisitor *)) declaration->callback) (object, visitor);
+      firn_slice_charge_callback (&visitor->collector->slice);
+    }
+}
+
+void
+firn_edges_visit_others (FirnObject *object, FirnVisitor *visitor)
+{
+  const FirnClass *klass = object->klass;
+
+  if (klass->participant != NULL)
+    {
+      klass->participant->traverse (firn_stand_in_get_thing (object), visitor);
+      firn_slice_charge_callback (&visitor->collector->slice);
+    }
+  else if (klass->get_owner != NULL && firn_object_is_held (object))
+    visitor->func (visitor->data, klass->get_owner (object), "owner", FIRN_EDGE_KEPT); /* [part] */
+
+  for (guint i = 0; i < klass->n_others; i++)
+    visit_declaration (object, &klass->others[i], visitor);
+}
+
+static void
+release_references (FirnCollector *collector, FirnObject *object, const FirnDeclaration *declaration)
+{
+  gpointer *field = G_STRUCT_MEMBER_P (object, declaration->offset);
+  Span span = get_span (object, declaration);
+
+  for (gsize i = 0; i < span.length; i++)
+    firn_edges_release_field (collector, object, &span.fields[i]);
+  collector->slice.work += span.length;
+
+  /* The array is emptied behind its free function's back, so it may have one or not. */
+  if (declaration->kind == FIRN_DECLARES_PTR_ARRAY && *field != NULL)
+    g_free (g_ptr_array_steal (*field, NULL));
+  else if (declaration->kind == FIRN_DECLARES_FOREIGN_REF && *field != NULL)
+    firn_stand_in_queue_release (collector, declaration->data, g_steal_pointer (field));
+  else if (declaration->kind == FIRN_DECLARES_UNLINK)
+    {
+      ((GDestroyNotify) declaration->callback) (object);
+      firn_collector_note_user_call (collector);
+    }
+}
+
+static void
+free_storage (FirnCollector *collector, FirnObject *object, const FirnDeclaration *declaration)
+{
+  gpointer *field = G_STRUCT_MEMBER_P (object, declaration->offset);
+
+  if (declaration->kind == FIRN_DECLARES_HEAP_REFS)
+    g_free (*field);
+  else if (declaration->kind == FIRN_DECLARES_PTR_ARRAY && *field != NULL)
+    g_ptr_array_unref (*field);
+  else if (declaration->kind == FIRN_DECLARES_OWNED && *field != NULL)
+    {
+      ((GDestroyNotify) declaration->callback) (*field);
+      if (declaration->callback != (GCallback) g_free)
+        firn_collector_note_user_call (collector);
+    }
+}
+
+/* Storage goes last, since an unlink callback may still look at it. */
+void
+firn_edges_release_others (FirnCollector *collector, FirnObject *object, FirnReleaseReason reason)
+{
+  const FirnClass *klass = object->klass;
+
+  for (guint i = 0; i < klass->n_others; i++)
+    if (reason == FIRN_RELEASE_TO_FREE || klass->others[i].kind != FIRN_DECLARES_KEPT_REF)
+      release_references (collector, object, &klass->others[i]);
+
+  for (guint i = 0; reason == FIRN_RELEASE_TO_FREE && i < klass->n_others; i++)
+    free_storage (collector, object, &klass->others[i]);
+}
+
+static const char *
+get_field_name (const FirnObject *holder, gconstpointer field)
+{
+  const FirnClass *klass = holder->klass;
+
+  for (guint i = 0; i < klass->n_refs; i++)
+    if (field == (const char *) holder + klass->ref_offsets[i])
+      return klass->ref_names[i];
+
+  for (guint i = 0; i < klass->n_others; i++)
+    {
+      Span span = get_span ((FirnObject *) holder, &klass->others[i]);
+
+      if ((guintptr) field - (guintptr) span.fields < span.length * sizeof (gpointer))
+        return klass->others[i].name;
+    }
+
+  g_return_val_if_reached ("?");
+}
+
+/* The target belongs to another thread, or the field held no count of it. */
+void
+firn_edges_release_oddly (const FirnObject *holder, gconstpointer field, FirnObject *target)
+{
+  if (firn_inline_get_owner (target) == firn_inline_heap)
+    g_critical ("%s.%s points at an object whose count is already zero", holder->klass->name, get_field_name (holder, field));
+  else
+    firn_object_unref (target);
+}
+
+/**
+ * firn_visitor_add_object:
+ * @visitor: the visitor that was passed to the callback
+ * @object: (type Firn.Object) (nullable): a native object
+ * @name: the name of the field, a static string
+ * @flags: what unlinking does with the reference
+ *
+ * Reports one counted reference to a native object. Report only references that are owned: a
+ * missed one leaks, but an invented one can condemn a live object.
+ */
+void
+firn_visitor_add_object (FirnVisitor *visitor, gpointer object, const char *name, FirnEdgeFlags flags)
+{
+  g_return_if_fail (visitor != NULL);
+
+  if (object != NULL)
+    visitor->func (visitor->data, object, name, flags);
+}
+
+/**
+ * firn_visitor_add_foreign:
+ * @visitor: the visitor that was passed to the callback
+ * @participant: the kind of @thing
+ * @thing: (nullable): the thing that is referred to
+ * @name: the name of the field, a static string
+ * @flags: what unlinking does with the reference
+ *
+ * Reports one reference to a participant's thing, which the collector tracks from then on.
+ */
+void
+firn_visitor_add_foreign (FirnVisitor *visitor, const FirnParticipant *participant, gpointer thing, const char *name, FirnEdgeFlags flags)
+{
+  g_return_if_fail (visitor != NULL);
+  g_return_if_fail (participant != NULL);
+
+  if (thing != NULL)
+    visitor->func (visitor->data, firn_stand_in_ensure (visitor->collector, participant, thing), name, flags);
+}

@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A participant's thing has no header, so a stand-in carries one for it. To the rest of the
+ * collector a stand-in is an object like any other, whose class asks the participant. */
+
+#pragma once
+
+#include "object/firn-object-private.h"
+
+typedef struct
+{
+  FirnObject base; /* its own count is always one */
+  FirnAddressEntry entry;
+} FirnStandIn;
+
+/* A thing with no count is given one: the edges that this collection has seen reach it. */
+typedef struct
+{
+  FirnStandIn base;
+  guint64 n_edges_in;
+} FirnUncountedStandIn;
+
+FirnObject *firn_stand_in_find (FirnCollector *collector, gconstpointer thing);
+FirnObject *firn_stand_in_ensure (FirnCollector *collector, const FirnParticipant *participant, gpointer thing);
+void firn_stand_in_forget (FirnCollector *collector, FirnObject *stand_in);
+void firn_stand_in_forget_all (FirnCollector *collector);
+
+void firn_stand_in_queue_release (FirnCollector *collector, const FirnParticipant *participant, gpointer thing);
+void firn_stand_in_queue_unpin (FirnCollector *collector, FirnObject *stand_in, gboolean has_more_stages);
+gboolean firn_stand_in_can_release (const FirnCollector *collector, FirnSafePoint safe_point);
+void firn_stand_in_run_release (FirnCollector *collector);
+
+static inline gpointer
+firn_stand_in_get_thing (const FirnObject *stand_in)
+{
+  return ((const FirnStandIn *) stand_in)->entry.address;
+}
+
+static inline guint64 *
+firn_stand_in_get_edges_in (FirnObject *stand_in)
+{
+  return &((FirnUncountedStandIn *) stand_in)->n_edges_in;
+}
+
+/* These three serve native objects and stand-ins alike. */
+
+static inline gpointer
+firn_node_get_subject (FirnObject *object)
+{
+  return firn_object_has_trait (object, FIRN_TRAIT_STAND_IN) ? firn_stand_in_get_thing (object) : object;
+}
+
+static inline guint64
+firn_node_get_count (FirnCollector *collector, FirnObject *object)
+{
+  if (G_LIKELY (!firn_object_has_trait (object, FIRN_TRAIT_STAND_IN)))
+    return firn_object_read_count (collector, object);
+  if (firn_object_has_trait (object, FIRN_TRAIT_UNCOUNTED))
+    return *firn_stand_in_get_edges_in (object);
+
+  return object->klass->participant->get_count (firn_stand_in_get_thing (object));
+}
+
+static inline const char *
+firn_node_get_name (FirnObject *object)
+{
+  const FirnParticipant *participant = object->klass->participant;
+
+  if (participant != NULL && participant->get_name != NULL)
+    return participant->get_name (firn_stand_in_get_thing (object));
+
+  return object->klass->name;
+}

@@ -1,0 +1,181 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "object/firn-stand-in-private.h"
+
+#include "collector/firn-snow-white-private.h"
+
+typedef enum
+{
+  RELEASE_FIELD,
+  RELEASE_PIN,
+  RELEASE_PIN_AND_RETRY,
+} ReleaseKind;
+
+typedef struct
+{
+  const FirnParticipant *participant;
+  gpointer thing;
+  ReleaseKind kind;
+} Release;
+
+static gboolean
+is_safe_at_allocation (const FirnParticipant *participant)
+{
+  return (participant->flags & FIRN_PARTICIPANT_SAFE_AT_ALLOCATION) != 0;
+}
+
+static void
+check_participant (const FirnParticipant *participant)
+{
+  if (participant->name == NULL || participant->traverse == NULL || participant->unlink == NULL)
+    g_error ("A participant needs a name, traverse and unlink");
+  if (participant->get_count != NULL && (participant->ref == NULL || participant->unref == NULL))
+    g_error ("The participant %s has a count, so it needs ref and unref", participant->name);
+  if (participant->get_count == NULL && (participant->add_roots == NULL || participant->confirm == NULL))
+    g_error ("The participant %s has no count, so it needs add_roots and confirm", participant->name);
+}
+
+static FirnClass *
+make_class (const FirnParticipant *participant)
+{
+  FirnClass *klass = g_new0 (FirnClass, 1);
+  gboolean is_counted = participant->get_count != NULL;
+
+  check_participant (participant);
+
+  klass->head.initial_state = FIRN_STATE_ONE;
+  klass->name = participant->name;
+  klass->size = is_counted ? sizeof (FirnStandIn) : sizeof (FirnUncountedStandIn);
+  klass->participant = participant;
+  klass->can_skip = participant->can_skip;
+  klass->can_skip_in_cc = participant->can_skip_in_cc;
+  klass->can_skip_this = participant->can_skip_this;
+  klass->traits = FIRN_TRAIT_STAND_IN | FIRN_TRAIT_OTHER_EDGES | FIRN_TRAIT_CAREFUL_UNLINK | FIRN_TRAIT_SKIPS;
+  if (!is_counted)
+    klass->traits |= FIRN_TRAIT_UNCOUNTED;
+  if (!is_safe_at_allocation (participant))
+    klass->traits |= FIRN_TRAIT_UNSAFE_AT_ALLOCATION;
+
+  return klass;
+}
+
+static const FirnClass *
+get_class (FirnCollector *collector, const FirnParticipant *participant)
+{
+  GPtrArray *classes = collector->stand_in_classes;
+
+  for (guint i = 0; i < classes->len; i++)
+    if (((FirnClass *) classes->pdata[i])->participant == participant)
+      return classes->pdata[i];
+
+  g_ptr_array_add (classes, make_class (participant));
+  return classes->pdata[classes->len - 1];
+}
+
+static FirnObject *
+from_entry (FirnAddressEntry *entry)
+{
+  return (FirnObject *) ((char *) entry - offsetof (FirnStandIn, entry));
+}
+
+FirnObject *
+firn_stand_in_find (FirnCollector *collector, gconstpointer thing)
+{
+  FirnAddressEntry *entry = firn_address_table_find (&collector->stand_ins, thing);
+
+  return entry != NULL ? from_entry (entry) : NULL;
+}
+
+FirnObject *
+firn_stand_in_ensure (FirnCollector *collector, const FirnParticipant *participant, gpointer thing)
+{
+  FirnStandIn *stand_in = (FirnStandIn *) firn_stand_in_find (collector, thing);
+  const FirnClass *klass;
+
+  if (stand_in != NULL)
+    {
+      if (G_UNLIKELY (stand_in->base.klass->participant != participant))
+        g_error ("%p is tracked as a %s and used as a %s; was it freed without firn_participant_forget()?",
+                 thing, stand_in->base.klass->name, participant->name);
+      return &stand_in->base;
+    }
+
+  klass = get_class (collector, participant);
+  stand_in = (FirnStandIn *) firn_object_allocate (collector, klass, klass->size);
+  stand_in->entry.address = thing;
+  firn_address_table_add (&collector->stand_ins, &stand_in->entry);
+  return &stand_in->base;
+}
+
+static void
+retire (FirnCollector *collector, FirnObject *stand_in)
+{
+  stand_in->state -= FIRN_STATE_ONE;
+  firn_cell_retire (collector, stand_in);
+}
+
+void
+firn_stand_in_forget (FirnCollector *collector, FirnObject *stand_in)
+{
+  firn_address_table_remove (&collector->stand_ins, &((FirnStandIn *) stand_in)->entry);
+  retire (collector, stand_in);
+}
+
+void
+firn_stand_in_forget_all (FirnCollector *collector)
+{
+  for (FirnAddressEntry *entry = firn_address_table_steal_all (&collector->stand_ins), *next; entry != NULL; entry = next)
+    {
+      next = entry->next;
+      retire (collector, from_entry (entry));
+    }
+}
+
+static void
+queue (FirnCollector *collector, Release release)
+{
+  *firn_vector_push (&collector->releases[is_safe_at_allocation (release.participant)], Release) = release;
+}
+
+/* A foreign release runs the program's code, so it waits for a step, and a safe point, of its own. */
+void
+firn_stand_in_queue_release (FirnCollector *collector, const FirnParticipant *participant, gpointer thing)
+{
+  if (participant->get_count != NULL)
+    queue (collector, (Release){ participant, thing, RELEASE_FIELD });
+  else
+    firn_participant_release (participant, thing);
+}
+
+void
+firn_stand_in_queue_unpin (FirnCollector *collector, FirnObject *stand_in, gboolean has_more_stages)
+{
+  queue (collector, (Release){ stand_in->klass->participant, firn_stand_in_get_thing (stand_in),
+                               has_more_stages ? RELEASE_PIN_AND_RETRY : RELEASE_PIN });
+}
+
+gboolean
+firn_stand_in_can_release (const FirnCollector *collector, FirnSafePoint safe_point)
+{
+  return collector->releases[TRUE].length > 0 ||
+         (collector->releases[FALSE].length > 0 && safe_point != FIRN_SAFE_POINT_ALLOCATION);
+}
+
+void
+firn_stand_in_run_release (FirnCollector *collector)
+{
+  Release release = *firn_vector_pop (&collector->releases[collector->releases[TRUE].length > 0], Release);
+  FirnObject *survivor;
+
+  release.participant->unref (release.thing);
+  firn_collector_note_user_call (collector);
+
+  survivor = release.kind != RELEASE_FIELD ? firn_stand_in_find (collector, release.thing) : NULL;
+  if (survivor == NULL || (survivor->state & FIRN_STATE_LEAF) == 0)
+    return;
+
+  /* After the last stage it is no suspect: another collection could do nothing more for it. */
+  firn_object_restore_edges (survivor);
+  if (release.kind == RELEASE_PIN_AND_RETRY)
+    firn_object_suspect (collector, survivor);
+}

@@ -1,0 +1,184 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Every trigger is paid for: a quick collection by the objects it makes old, a full one by growth,
+ * and those that come by time by a limit on their share of it. */
+
+#include "scheduler/firn-policy-private.h"
+
+#define MILLISECONDS G_TIME_SPAN_MILLISECOND
+
+#define MANY_SUSPECTS 4096
+#define QUICK_DELAY (100 * MILLISECONDS)
+
+#define DEEP_DELAY (250 * MILLISECONDS)
+#define DEEP_REST_PER_WORK 10
+
+#define IDLE_DELAY (1000 * MILLISECONDS)
+#define BUSY_DELAY (10000 * MILLISECONDS)
+#define FULL_REST_PER_WORK 100
+#define MIN_GROWTH_BYTES ((gsize) 2 * 1024 * 1024)
+#define MIN_GROWTH_RESOURCES 64
+
+static gsize
+get_population_bytes (const FirnCollector *collector)
+{
+  return collector->heap.cell_bytes + collector->cost.bytes;
+}
+
+static gboolean
+is_short_of_resources (const FirnCollector *collector)
+{
+  return collector->cost.resources >= collector->schedule.full_at_resources;
+}
+
+/* A program with no loop is not ruled by the clock, and one that calls does not wait for it. */
+static gint64
+apply_timer (const FirnCollector *collector, FirnSafePoint safe_point, gint64 time)
+{
+  if (safe_point == FIRN_SAFE_POINT_ALLOCATION)
+    return FIRN_NEVER;
+
+  return safe_point == FIRN_SAFE_POINT_CALL || (collector->debug & FIRN_DEBUG_ZEAL) != 0 ? 0 : time;
+}
+
+static gint64
+get_quick_time (const FirnCollector *collector, FirnSafePoint safe_point)
+{
+  const FirnSchedule *schedule = &collector->schedule;
+
+  if (collector->purple.young.length == 0)
+    return FIRN_NEVER;
+  if (collector->purple.young.length >= MANY_SUSPECTS ||
+      firn_policy_get_spent (collector) - schedule->collection_began_at >= FIRN_SLICE_INTERVAL)
+    return 0;
+
+  return apply_timer (collector, safe_point, schedule->quick_allowed_at);
+}
+
+static gint64
+get_deep_time (const FirnCollector *collector, FirnSafePoint safe_point)
+{
+  if (is_short_of_resources (collector))
+    return 0;
+  if (collector->purple.old.length == 0 && collector->kept.length == 0)
+    return FIRN_NEVER;
+
+  return apply_timer (collector, safe_point, collector->schedule.deep_allowed_at);
+}
+
+static gint64
+get_full_time (const FirnCollector *collector, FirnSafePoint safe_point)
+{
+  const FirnSchedule *schedule = &collector->schedule;
+  gint64 idle_at;
+
+  if (get_population_bytes (collector) >= schedule->full_at_bytes ||
+      (is_short_of_resources (collector) && collector->kind == FIRN_COLLECTION_DEEP))
+    return 0;
+  if (safe_point != FIRN_SAFE_POINT_LOOP || schedule->first_activity_at == 0)
+    return FIRN_NEVER;
+
+  /* A cycle closed by transferring references leaves no trace, so any activity may have made one. */
+  idle_at = MIN (schedule->last_activity_at + IDLE_DELAY, schedule->first_activity_at + BUSY_DELAY);
+  return apply_timer (collector, safe_point, MAX (idle_at, schedule->full_allowed_at));
+}
+
+gint64
+firn_policy_get_next (const FirnCollector *collector, FirnSafePoint safe_point, gint64 now, FirnCollectionKind *kind)
+{
+  gint64 times[] = {
+    [FIRN_COLLECTION_QUICK] = get_quick_time (collector, safe_point),
+    [FIRN_COLLECTION_DEEP] = get_deep_time (collector, safe_point),
+    [FIRN_COLLECTION_FULL] = get_full_time (collector, safe_point),
+  };
+
+  if (collector->schedule.requested != 0)
+    {
+      *kind = g_bit_nth_msf (collector->schedule.requested, -1);
+      return 0;
+    }
+
+  /* A quick collection may make the others needless, but not twice running, or it could starve them. */
+  *kind = FIRN_COLLECTION_QUICK;
+  if (times[*kind] <= now && collector->kind != FIRN_COLLECTION_QUICK)
+    return times[*kind];
+
+  for (FirnCollectionKind other = FIRN_COLLECTION_DEEP; other <= FIRN_COLLECTION_FULL; other++)
+    if (times[other] <= MAX (now, times[*kind]))
+      *kind = other;
+
+  return times[*kind];
+}
+
+static void
+set_limits (FirnCollector *collector, gsize live_bytes)
+{
+  gsize resources = collector->cost.resources;
+
+  collector->schedule.full_at_bytes = live_bytes + MAX (live_bytes, MIN_GROWTH_BYTES);
+  collector->schedule.full_at_resources = resources + resources / 4 + MIN_GROWTH_RESOURCES;
+}
+
+void
+firn_policy_init (FirnCollector *collector)
+{
+  set_limits (collector, 0);
+}
+
+static guint64
+get_total_us (const FirnCollector *collector, gint64 now)
+{
+  return collector->stats.total_us + (now - collector->slice.began_at);
+}
+
+void
+firn_policy_note_begin (FirnCollector *collector)
+{
+  FirnSchedule *schedule = &collector->schedule;
+
+  /* A collection does the work of the lesser kinds too. */
+  schedule->requested &= ~((2U << collector->kind) - 1);
+  schedule->collection_began_at = firn_policy_get_spent (collector);
+  schedule->began_at_allocation = collector->slice.safe_point == FIRN_SAFE_POINT_ALLOCATION;
+  schedule->began_at_total_us = get_total_us (collector, g_get_monotonic_time ());
+
+  if (collector->kind == FIRN_COLLECTION_FULL && !schedule->began_at_allocation)
+    schedule->first_activity_at = 0;
+}
+
+void
+firn_policy_note_end (FirnCollector *collector)
+{
+  FirnSchedule *schedule = &collector->schedule;
+  gint64 now = g_get_monotonic_time ();
+  gint64 cost = (gint64) (get_total_us (collector, now) - schedule->began_at_total_us);
+  gsize bytes = get_population_bytes (collector);
+
+  schedule->quick_allowed_at = now + QUICK_DELAY;
+
+  /* What was allocated meanwhile has not been shown to be alive. */
+  if (collector->kind == FIRN_COLLECTION_FULL)
+    set_limits (collector, bytes - MIN (bytes / 2, firn_policy_get_spent (collector) - schedule->collection_began_at));
+
+  /* One that began at an allocation may have left out things that only the loop can traverse. */
+  if (schedule->began_at_allocation)
+    return;
+
+  if (collector->kind == FIRN_COLLECTION_DEEP)
+    schedule->deep_allowed_at = now + MAX (DEEP_DELAY, DEEP_REST_PER_WORK * cost);
+  else if (collector->kind == FIRN_COLLECTION_FULL)
+    schedule->full_allowed_at = now + FULL_REST_PER_WORK * cost;
+}
+
+void
+firn_policy_note_activity (FirnCollector *collector, gint64 now)
+{
+  FirnSchedule *schedule = &collector->schedule;
+
+  if (collector->heap.head.n_made == collector->stats.objects_freed && collector->stand_ins.n_entries == 0)
+    return;
+
+  schedule->last_activity_at = now;
+  if (schedule->first_activity_at == 0)
+    schedule->first_activity_at = now;
+}

@@ -1,0 +1,262 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Runs the collector's work in order, for one slice or to the end. */
+
+#include "scheduler/firn-scheduler-private.h"
+
+#include "collector/firn-collection-private.h"
+#include "collector/firn-verify-private.h"
+#include "scheduler/firn-policy-private.h"
+#include "scheduler/firn-source-private.h"
+#include "scheduler/firn-thread-private.h"
+
+#define DEFAULT_BUDGET_US 1000
+
+/* While work is left, each unit done lets the program allocate this much, which keeps the
+ * collector well ahead of it whatever the budget. */
+#define BYTES_PER_WORK 2
+
+#define RESOURCES_PER_SLICE 32
+#define ZEAL_SLICES_PER_ALLOCATION 16
+
+/* Finalizers that make new garbage for ever must not keep firn_collect() from returning. */
+#define MAX_FRUITLESS_ROUNDS 8
+
+void
+firn_scheduler_init (FirnCollector *collector)
+{
+  collector->schedule.budget_us = DEFAULT_BUDGET_US;
+  collector->schedule.next_slice_at = FIRN_SLICE_INTERVAL;
+  firn_policy_init (collector);
+}
+
+static gboolean
+has_forwarded (FirnCollector *collector)
+{
+  return g_atomic_int_get (&collector->has_forwarded);
+}
+
+static gboolean
+has_work_in_hand (FirnCollector *collector, FirnSafePoint safe_point)
+{
+  return collector->snow_white.length > 0 || collector->phase != FIRN_PHASE_IDLE ||
+         has_forwarded (collector) || firn_stand_in_can_release (collector, safe_point);
+}
+
+gint64
+firn_scheduler_get_ready_time (FirnCollector *collector, FirnSafePoint safe_point, gint64 now)
+{
+  FirnCollectionKind kind;
+  gint64 collect_at, trim_at;
+
+  if (has_work_in_hand (collector, safe_point))
+    return 0;
+
+  collect_at = firn_policy_get_next (collector, safe_point, now, &kind);
+  trim_at = firn_pages_get_trim_time ();
+  return MIN (collect_at, trim_at);
+}
+
+/* Returns FALSE if there was none. The dead go first: that is the cheapest way to get memory back,
+ * and the judge relies on it. */
+static gboolean
+do_work_in_hand (FirnCollector *collector)
+{
+  if (collector->snow_white.length > 0)
+    firn_snow_white_free (collector);
+  else if (firn_stand_in_can_release (collector, collector->slice.safe_point))
+    firn_stand_in_run_release (collector);
+  else if (has_forwarded (collector))
+    firn_thread_release_forwarded (collector);
+  else if (collector->phase == FIRN_PHASE_IDLE)
+    return FALSE;
+  else if (firn_collection_continue (collector))
+    firn_policy_note_end (collector);
+
+  return TRUE;
+}
+
+static void
+begin_collection (FirnCollector *collector, FirnCollectionKind kind)
+{
+  firn_collection_begin (collector, kind);
+  firn_policy_note_begin (collector);
+}
+
+static gboolean
+do_due_work (FirnCollector *collector)
+{
+  FirnSlice *slice = &collector->slice;
+  FirnCollectionKind kind;
+
+  if (firn_policy_get_next (collector, slice->safe_point, slice->began_at, &kind) <= slice->began_at)
+    begin_collection (collector, kind);
+  else if (firn_pages_trim (slice->began_at))
+    slice->check_at = 0;
+  else
+    return FALSE;
+
+  return TRUE;
+}
+
+static void
+begin_work (FirnCollector *collector, FirnSafePoint safe_point, guint64 max_work, guint64 max_us)
+{
+  g_assert (firn_scheduler_may_run (collector));
+
+  collector->schedule.running = TRUE;
+  firn_slice_begin (&collector->slice, safe_point, max_work, max_us);
+}
+
+/* Returns how long the work took. */
+static guint64
+end_work (FirnCollector *collector)
+{
+  FirnSlice *slice = &collector->slice;
+  guint64 allowance = FIRN_SLICE_INTERVAL;
+  guint64 elapsed;
+
+  if (has_work_in_hand (collector, FIRN_SAFE_POINT_ALLOCATION))
+    allowance = MIN (allowance, slice->work * BYTES_PER_WORK);
+
+  firn_collector_for_each_vector (collector, firn_vector_trim);
+  elapsed = g_get_monotonic_time () - slice->began_at;
+
+  collector->schedule.next_slice_at = firn_policy_get_spent (collector) + allowance;
+  collector->schedule.running = FALSE;
+  collector->stats.work += slice->work;
+  collector->stats.total_us += elapsed;
+  return elapsed;
+}
+
+/* With no limit on work, the slice has the budget of time. */
+void
+firn_scheduler_run_slice (FirnCollector *collector, FirnSafePoint safe_point, guint64 max_work)
+{
+  FirnStats *stats = &collector->stats;
+  guint64 elapsed;
+
+  if (max_work != FIRN_UNLIMITED)
+    begin_work (collector, safe_point, max_work, FIRN_UNLIMITED);
+  else if ((collector->debug & FIRN_DEBUG_ZEAL) != 0)
+    begin_work (collector, safe_point, 1, FIRN_UNLIMITED);
+  else
+    begin_work (collector, safe_point, FIRN_UNLIMITED, collector->schedule.budget_us);
+
+  while (!firn_slice_is_over (&collector->slice) && (do_work_in_hand (collector) || do_due_work (collector)))
+    continue;
+
+  elapsed = end_work (collector);
+  stats->slices++;
+  stats->longest_slice_us = MAX (stats->longest_slice_us, elapsed);
+  stats->longest_slice_work = MAX (stats->longest_slice_work, collector->slice.work);
+}
+
+static void
+finish_work_in_hand (FirnCollector *collector)
+{
+  while (do_work_in_hand (collector))
+    continue;
+}
+
+typedef struct
+{
+  guint64 smallest_population;
+  guint n_fruitless;
+} Progress;
+
+/* Runs a whole collection, and returns whether the program's code may have left more garbage. */
+static gboolean
+collect_once (FirnCollector *collector, FirnCollectionKind kind, Progress *progress)
+{
+  guint64 n_user_calls = collector->n_user_calls;
+  guint64 population;
+
+  begin_collection (collector, kind);
+  finish_work_in_hand (collector);
+
+  population = collector->heap.head.n_made - collector->stats.objects_freed + collector->stand_ins.n_entries;
+  progress->n_fruitless = population < progress->smallest_population ? 0 : progress->n_fruitless + 1;
+  progress->smallest_population = MIN (progress->smallest_population, population);
+
+  return collector->n_user_calls != n_user_calls && progress->n_fruitless < MAX_FRUITLESS_ROUNDS;
+}
+
+void
+firn_scheduler_collect (FirnCollector *collector)
+{
+  Progress progress = { G_MAXUINT64, 0 };
+
+  begin_work (collector, FIRN_SAFE_POINT_CALL, FIRN_UNLIMITED, FIRN_UNLIMITED);
+  firn_collection_abandon (collector);
+  firn_collection_end_generation (collector);
+  finish_work_in_hand (collector);
+
+  /* Young garbage goes first, and cheaply. If finalizers drop more, the suspects lead to most of
+   * it, but only a full collection that runs none of the program's code shows that none is left. */
+  collect_once (collector, FIRN_COLLECTION_QUICK, &progress);
+  while (collect_once (collector, FIRN_COLLECTION_FULL, &progress))
+    while (collect_once (collector, FIRN_COLLECTION_DEEP, &progress))
+      continue;
+
+  firn_heap_return_stock (&collector->heap);
+  firn_collector_for_each_vector (collector, firn_vector_trim);
+  while (firn_pages_trim (FIRN_NEVER))
+    continue;
+
+  end_work (collector);
+}
+
+gsize
+firn_scheduler_get_allowance (const FirnCollector *collector)
+{
+  guint64 spent = firn_policy_get_spent (collector);
+
+  if ((collector->debug & (FIRN_DEBUG_VERIFY | FIRN_DEBUG_ZEAL)) != 0)
+    return 0;
+  if (spent < collector->schedule.next_slice_at)
+    return collector->schedule.next_slice_at - spent;
+
+  /* A slice is owed. Where it cannot run yet, there is no sense in asking at every allocation. */
+  return firn_scheduler_may_run (collector) ? 0 : FIRN_SLICE_INTERVAL;
+}
+
+static void
+run_zealously (FirnCollector *collector)
+{
+  if (collector->phase == FIRN_PHASE_IDLE)
+    collector->schedule.requested |= 1U << (collector->kind + 1) % (FIRN_COLLECTION_FULL + 1);
+
+  for (guint i = 0; i < ZEAL_SLICES_PER_ALLOCATION; i++)
+    firn_scheduler_run_slice (collector, FIRN_SAFE_POINT_ALLOCATION, FIRN_UNLIMITED);
+}
+
+void
+firn_scheduler_poll (FirnCollector *collector)
+{
+  if (!firn_scheduler_may_run (collector))
+    return;
+
+  firn_source_follow_context (collector);
+
+  if ((collector->debug & FIRN_DEBUG_VERIFY) != 0)
+    firn_verify_now_and_then (collector, FIRN_SAFE_POINT_ALLOCATION);
+
+  if ((collector->debug & FIRN_DEBUG_ZEAL) != 0)
+    run_zealously (collector);
+  else if (firn_policy_get_spent (collector) >= collector->schedule.next_slice_at)
+    firn_scheduler_run_slice (collector, FIRN_SAFE_POINT_ALLOCATION, FIRN_UNLIMITED);
+}
+
+/* No resource comes back until a long collection ends, so during one each buys a whole slice. */
+void
+firn_scheduler_spend (FirnCollector *collector, FirnCost cost)
+{
+  gsize per_resource = FIRN_SLICE_INTERVAL / (collector->phase == FIRN_PHASE_IDLE ? RESOURCES_PER_SLICE : 1);
+
+  collector->schedule.cost_spent += cost.bytes + cost.resources * per_resource;
+
+  /* With no stock, the next allocation polls. */
+  if (firn_policy_get_spent (collector) >= collector->schedule.next_slice_at)
+    firn_heap_return_stock (&collector->heap);
+}

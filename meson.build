@@ -1,0 +1,50 @@
+project(
+  'firn',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+api_version = '1'
+header_dir = 'firn-' + api_version
+
+gnome = import('gnome')
+pkgconfig = import('pkgconfig')
+compiler = meson.get_compiler('c')
+
+add_project_arguments(
+  compiler.get_supported_arguments(
+    '-fno-strict-aliasing',
+    '-Wno-unused-parameter',
+    '-Wformat=2',
+    '-Wmissing-prototypes',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wvla',
+    '-Wwrite-strings',
+  ),
+  '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
+  '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
+  language: 'c',
+)
+
+gobject_dep = dependency('gobject-2.0', version: '>= 2.74')
+gio_dep = dependency('gio-2.0', version: '>= 2.74')
+libxml_dep = dependency('libxml-2.0', version: '>= 2.9.14')
+build_gir = dependency('gobject-introspection-1.0', required: get_option('introspection')).found()
+
+library_c_args = compiler.get_supported_arguments('-fno-semantic-interposition', '-fno-plt')
+
+# Classes, main-loop sources and thread destructors outlive any dlclose().
+library_link_args = compiler.get_supported_link_arguments(
+  '-Wl,-z,nodelete',
+  '-Wl,-Bsymbolic-functions',
+)
+
+subdir('cc')
+
+if get_option('tests')
+  subdir('tests')
+endif

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: MIT */
+
+/* firn-bench WORKLOAD [FILE] runs one workload with default settings and prints its figures. */
+
+#include "firn-bench.h"
+
+int
+main (int argc, char **argv)
+{
+  const Workload *lists[] = { cycle_workloads };
+  g_autoptr (GString) extra = g_string_new (NULL);
+  g_autoptr (GString) names = g_string_new (NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (lists); i++)
+    for (const Workload *workload = lists[i]; workload->name != NULL; workload++)
+      {
+        Bench bench = { .file = argc > 2 ? argv[2] : NULL, .extra = extra };
+
+        g_string_append_printf (names, "  %s%s\n", workload->name, workload->needs_file ? " FILE" : "");
+        if (argc != 2 + workload->needs_file || !g_str_equal (argv[1], workload->name))
+          continue;
+
+        workload->run (&bench);
+        g_print ("%s total_ms=%.3f max_pause_ms=%.3f check=%" G_GUINT64_FORMAT "%s\n", workload->name,
+                 bench.total_ms, bench.max_pause_ms, bench.check, extra->str);
+        return 0;
+      }
+
+  g_printerr ("Usage: firn-bench WORKLOAD [FILE]\nWorkloads:\n%s", names->str);
+  return 2;
+}

@@ -1,0 +1,6 @@
+executable(
+  'firn-bench',
+  'firn-bench.c',
+  'bench-cycles.c',
+  dependencies: firn_dep,
+)
