@@ -35,7 +35,12 @@ gio_dep = dependency('gio-2.0', version: '>= 2.74')
 libxml_dep = dependency('libxml-2.0', version: '>= 2.9.14')
 build_gir = dependency('gobject-introspection-1.0', required: get_option('introspection')).found()
 
-library_c_args = compiler.get_supported_arguments('-fno-semantic-interposition', '-fno-plt')
+# Packing pairs of counters into vector registers slows the collector's loops.
+library_c_args = compiler.get_supported_arguments(
+  '-fno-plt',
+  '-fno-semantic-interposition',
+  '-fno-tree-slp-vectorize',
+)
 
 # Classes, main-loop sources and thread destructors outlive any dlclose().
 library_link_args = compiler.get_supported_link_arguments(

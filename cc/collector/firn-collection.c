@@ -17,7 +17,9 @@ firn_collection_begin (FirnCollector *collector, FirnCollectionKind kind)
   firn_vector_swap (&collector->purple.young, &collector->purple.unsorted);
 
   graph->husk = (FirnObject){ .klass = &firn_husk_class, .state = FIRN_STATE_LEAF };
-  graph->stop_states = FIRN_STATE_LEAF | (kind == FIRN_COLLECTION_QUICK ? FIRN_STATE_OLD : 0);
+  graph->stop_states = FIRN_STATE_LEAF | FIRN_STATE_SNOW_WHITE | (kind == FIRN_COLLECTION_QUICK ? FIRN_STATE_OLD : 0);
+  /* A quick collection cannot clear a suspect, whose cycle may run through an old object. */
+  graph->kept_states = ~(guint32) (FIRN_STATE_TALLY | (kind == FIRN_COLLECTION_QUICK ? 0 : FIRN_STATE_PURPLE));
   graph->n_kinds_asked = 0;
   graph->roots_cursor = 0;
   graph->was_paused = graph->found_garbage = graph->is_incomplete = FALSE;
@@ -29,8 +31,11 @@ drop_graph (FirnCollector *collector)
 {
   FirnGraph *graph = &collector->graph;
 
-  graph->tables[0].length = graph->tables[1].length = 0;
-  graph->pending.length = graph->open.length = graph->closed.length = 0;
+  firn_vector_empty (&graph->tables[0]);
+  firn_vector_empty (&graph->tables[1]);
+  firn_vector_empty (&graph->pending);
+  firn_vector_empty (&graph->open);
+  firn_vector_empty (&graph->closed);
   graph->n_to_move = graph->n_judged = 0;
   graph->judged_counts = 0;
   collector->heap.cursor = (FirnHeapCursor){ NULL, 0 };

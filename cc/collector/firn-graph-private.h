@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What a collection knows so far. It stores no edges, and 12 bytes for each node.
+/* What a collection knows so far. It stores no edges, and one pointer for each node.
  *
  * An object's index is its place in one of two tables, and is believed only if that place points
  * back at the object, so nothing has to be cleared afterwards. The first table is the search's
@@ -16,12 +16,6 @@ typedef struct _FirnCollector FirnCollector;
 
 #define FIRN_GRAPH_NESTED (1U << 31) /* in an index: the second table */
 
-typedef struct __attribute__ ((packed, aligned (4)))
-{
-  FirnObject *object;
-  guint32 unexplained; /* its count, less the edges seen to reach it */
-} FirnGraphNode;
-
 typedef struct
 {
   guint32 first; /* an index */
@@ -34,7 +28,7 @@ typedef struct
 
 typedef struct
 {
-  FirnVector tables[2]; /* FirnGraphNode */
+  FirnVector tables[2];
   FirnVector pending;   /* the targets of edges that are yet to be followed */
   FirnVector open;      /* FirnGroup: those on the search's path */
   FirnVector closed;    /* FirnGroup: those that may be garbage, each after all that it reaches */
@@ -42,6 +36,7 @@ typedef struct
 
   guint32 root;        /* the index of the present root */
   guint32 stop_states; /* edges to objects with these are not followed */
+  guint32 kept_states; /* a visit clears the others */
   guint32 n_to_move;   /* members of the last closed group that are still in the first table */
   guint n_kinds_asked; /* participants that have given all their roots */
   gsize roots_cursor;
@@ -56,27 +51,44 @@ typedef struct
   gboolean is_incomplete; /* a holder of things with no count may have been left out */
 } FirnGraph;
 
-static inline FirnGraphNode *
-firn_graph_get_node (const FirnGraph *graph, guint32 index)
+static inline FirnObject **
+firn_graph_get_place (const FirnGraph *graph, guint32 index)
 {
-  return firn_vector_at (&graph->tables[index / FIRN_GRAPH_NESTED], FirnGraphNode, index % FIRN_GRAPH_NESTED);
+  return firn_vector_at (&graph->tables[index / FIRN_GRAPH_NESTED], FirnObject *, index % FIRN_GRAPH_NESTED);
 }
 
-static inline FirnGraphNode *
-firn_graph_find (const FirnGraph *graph, const FirnObject *object)
+static inline gboolean
+firn_graph_table_has (const FirnVector *table, guint32 position, const FirnObject *object)
 {
-  guint32 index = object->index;
-  FirnGraphNode *node;
+  return position < table->length && *firn_vector_at (table, gpointer, position) == object;
+}
 
-  if (index % FIRN_GRAPH_NESTED >= graph->tables[index / FIRN_GRAPH_NESTED].length)
-    return NULL;
-
-  node = firn_graph_get_node (graph, index);
-  return node->object == object ? node : NULL;
+static inline gboolean
+firn_graph_has (const FirnGraph *graph, const FirnObject *object)
+{
+  return firn_graph_table_has (&graph->tables[0], object->index, object) ||
+         firn_graph_table_has (&graph->tables[1], object->index - FIRN_GRAPH_NESTED, object);
 }
 
 static inline FirnObject *
 firn_group_get_member (const FirnGraph *graph, const FirnGroup *group, guint32 position)
 {
-  return firn_graph_get_node (graph, group->first + position)->object;
+  return *firn_graph_get_place (graph, group->first + position);
+}
+
+/* Calls an inline function on each member, a block of the table at a time. */
+static FIRN_ALWAYS_INLINE void
+firn_group_for_each (const FirnGraph *graph, const FirnGroup *group, void (*func) (gpointer data, FirnObject *member), gpointer data)
+{
+  const guint32 per_block = FIRN_BLOCK_SIZE / sizeof (gpointer);
+  guint32 end = group->first + group->size;
+
+  for (guint32 index = group->first, n; index != end; index += n)
+    {
+      FirnObject **members = firn_graph_get_place (graph, index);
+
+      n = MIN (end - index, per_block - index % per_block);
+      for (FirnObject **member = members; member < members + n; member++)
+        func (data, *member);
+    }
 }

@@ -44,7 +44,7 @@ static gboolean
 deserves_recount (const FirnGraph *graph, const FirnGroup *group)
 {
   return graph->judged_counts == group->edges ||
-         ((group->traits & FIRN_TRAIT_DOUBTFUL) != 0 && (group->size <= FIRN_SMALL_GROUP || !graph->was_paused));
+         (((group->traits & FIRN_TRAIT_DOUBTFUL) != 0 || graph->judged_counts < group->edges) && (group->size <= FIRN_SMALL_GROUP || !graph->was_paused));
 }
 
 static void
@@ -101,7 +101,7 @@ firn_judge_continue (FirnCollector *collector)
           !judge (collector, firn_vector_top (&graph->closed, FirnGroup)))
         return FALSE;
 
-      graph->closed.length--;
+      firn_vector_drop (&graph->closed, FirnGroup, 1);
       graph->n_judged = 0;
       graph->judged_counts = 0;
       graph->is_waiting_for_slice = FALSE;

@@ -11,59 +11,67 @@
 
 typedef struct
 {
-  const FirnGraph *graph;
-  const FirnGroup *group;
+  FirnCollector *collector;
+  gboolean is_pinned;
+  gboolean has_changed;
+  guint64 counts;
+  guint32 next_index;
   FirnRecount result;
 } Counter;
+
+/* For the length of the step, a member's index is its count less the edges seen to reach it. */
+static FIRN_ALWAYS_INLINE void
+read_count (gpointer data, FirnObject *member)
+{
+  Counter *counter = data;
+  guint64 count = firn_node_get_count (counter->collector, member);
+
+  if (counter->is_pinned && !firn_object_has_trait (member, FIRN_TRAIT_UNCOUNTED))
+    count--;
+
+  counter->has_changed |= !firn_object_is_held (member) || count > G_MAXUINT32;
+  counter->counts += count;
+  member->index = count;
+  member->state |= FIRN_STATE_MEMBER;
+}
 
 static FIRN_ALWAYS_INLINE void
 count_inner_edge (gpointer data, FirnObject *target, const char *name, FirnEdgeFlags flags)
 {
   Counter *counter = data;
-  FirnGraphNode *node;
 
-  if (target->index - counter->group->first >= counter->group->size)
+  if (!firn_object_is_owned_by (target, counter->collector) || (target->state & FIRN_STATE_MEMBER) == 0)
     return;
 
-  node = firn_graph_find (counter->graph, target);
-  if (node == NULL)
-    return;
+  counter->result.edges++;
+  counter->result.is_overcounted |= target->index-- == 0;
+}
 
-  if (node->unexplained > 0)
-    {
-      node->unexplained--;
-      counter->result.edges++;
-    }
-  else
-    counter->result.is_overcounted = TRUE;
+static FIRN_ALWAYS_INLINE void
+count_inner_edges (gpointer data, FirnObject *member)
+{
+  firn_edges_visit (((Counter *) data)->collector, member, count_inner_edge, data);
+}
+
+static FIRN_ALWAYS_INLINE void
+restore_index (gpointer data, FirnObject *member)
+{
+  member->index = ((Counter *) data)->next_index++;
+  member->state &= ~FIRN_STATE_MEMBER;
 }
 
 FirnRecount
 firn_group_recount (FirnCollector *collector, const FirnGroup *group, gboolean is_pinned)
 {
-  FirnGraph *graph = &collector->graph;
-  Counter counter = { graph, group, { 0 } };
-  guint64 counts = 0;
+  Counter counter = { .collector = collector, .is_pinned = is_pinned, .next_index = group->first };
 
-  for (guint32 i = 0; i < group->size; i++)
-    {
-      FirnGraphNode *node = firn_graph_get_node (graph, group->first + i);
-      guint64 count = firn_node_get_count (collector, node->object);
-
-      if (is_pinned && !firn_object_has_trait (node->object, FIRN_TRAIT_UNCOUNTED))
-        count--;
-      if (!firn_object_is_held (node->object) || count > G_MAXUINT32)
-        return counter.result;
-
-      node->unexplained = count;
-      counts += count;
-    }
-
-  for (guint32 i = 0; i < group->size; i++)
-    firn_edges_visit (collector, firn_group_get_member (graph, group, i), count_inner_edge, &counter);
+  firn_group_for_each (&collector->graph, group, read_count, &counter);
+  if (!counter.has_changed)
+    firn_group_for_each (&collector->graph, group, count_inner_edges, &counter);
+  firn_group_for_each (&collector->graph, group, restore_index, &counter);
 
   collector->slice.work += group->size + counter.result.edges;
-  counter.result.is_garbage = counter.result.edges == counts && !counter.result.is_overcounted;
+  counter.result.is_garbage = !counter.has_changed && !counter.result.is_overcounted && counter.result.edges == counter.counts;
   return counter.result;
 }
 
@@ -90,6 +98,7 @@ firn_group_prove (FirnCollector *collector, FirnGroup *group)
                          (collector->debug & FIRN_DEBUG_VERIFY) != 0;
 
   group->edges = recount.edges;
+  group->traits |= FIRN_TRAIT_OUTER_EDGES;
   if (needs_audit && !firn_verify_group_counts (collector, group))
     return FALSE;
 

@@ -17,62 +17,71 @@
 #include "collector/firn-collection-private.h"
 #include "object/firn-edges-private.h"
 
-#define MAX_NODES (FIRN_GRAPH_NESTED - 1)
+
 
 /* Snow white objects are freed while they are still in the cache. */
 #define SNOW_WHITE_BATCH 256
 
-static inline FirnGroup *
-get_open_group (const FirnGraph *graph)
+/* What the edges of the object being visited have shown. */
+typedef struct
 {
-  return firn_vector_top (&graph->open, FirnGroup);
-}
+  FirnCollector *collector;
+  guint32 lowest; /* the index of the earliest open node that they reach */
+  FirnTraits traits;
+  guint64 edges;    /* to open nodes */
+  FirnObject *next; /* one pending edge, kept off the stack since it will be followed at once */
+} Edges;
 
-/* Merges the open groups from the one that holds `index` onwards. */
-static inline FirnGroup *
-merge_groups (FirnGraph *graph, guint32 index)
-{
-  FirnGroup *group = get_open_group (graph);
+/* An object's tally is its count less the edges seen to reach it. Sums decide what is garbage; the
+ * tally notices an edge too many, which a sum could hide behind a reference from outside. */
+#define MAX_TALLY (FIRN_STATE_TALLY / FIRN_STATE_TALLY_ONE)
 
-  while (group->first > index)
-    {
-      const FirnGroup *later = group;
-
-      graph->open.length--;
-      group = get_open_group (graph);
-      group->counts += later->counts;
-      group->edges += later->edges + 1; /* the edge by which the search came to it */
-      group->traits |= later->traits;
-    }
-
-  return group;
-}
-
-static void
-count_surplus_edge (FirnGraph *graph, FirnObject *target)
+static FirnTraits
+count_untallied_edge (FirnCollector *collector, FirnObject *target)
 {
   if (firn_object_has_trait (target, FIRN_TRAIT_UNCOUNTED))
-    ++*firn_stand_in_get_edges_in (target);
-  else
-    get_open_group (graph)->traits |= FIRN_TRAIT_DOUBTFUL;
+    {
+      ++*firn_stand_in_get_edges_in (target);
+      return 0;
+    }
+
+  if (!firn_traits_are_safe (collector, target->klass->traits) || firn_node_get_count (collector, target) > MAX_TALLY)
+    return FIRN_TRAIT_UNTALLIED;
+
+  return FIRN_TRAIT_DOUBTFUL;
 }
 
-/* Counts an edge from the last open group, if its target has been visited. */
+/* Returns FALSE if the edge has to be followed before it can be counted. */
 static FIRN_ALWAYS_INLINE gboolean
-count_edge (FirnGraph *graph, FirnObject *target)
+count_edge (Edges *edges, FirnObject *target)
 {
-  FirnGraphNode *node = firn_graph_find (graph, target);
+  FirnGraph *graph = &edges->collector->graph;
+  guint32 index = target->index;
 
-  if (node == NULL)
+  if (firn_graph_table_has (&graph->tables[0], index, target))
+    {
+      if (G_LIKELY (index >= graph->root))
+        {
+          edges->edges++;
+          edges->lowest = MIN (edges->lowest, index);
+        }
+      else
+        edges->traits |= FIRN_TRAIT_OUTER_EDGES;
+    }
+  else if (G_UNLIKELY (firn_graph_table_has (&graph->tables[1], index - FIRN_GRAPH_NESTED, target)))
+    edges->traits |= FIRN_TRAIT_OUTER_EDGES;
+  else if ((target->state & graph->stop_states) != 0)
+    {
+      edges->traits |= FIRN_TRAIT_OUTER_EDGES;
+      return TRUE;
+    }
+  else
     return FALSE;
 
-  if (G_LIKELY (node->unexplained > 0))
-    node->unexplained--;
+  if (G_LIKELY ((target->state & FIRN_STATE_TALLY) != 0))
+    target->state -= FIRN_STATE_TALLY_ONE;
   else
-    count_surplus_edge (graph, target);
-
-  if (target->index >= graph->root && target->index < FIRN_GRAPH_NESTED)
-    merge_groups (graph, target->index)->edges++;
+    edges->traits |= count_untallied_edge (edges->collector, target);
 
   return TRUE;
 }
@@ -80,43 +89,89 @@ count_edge (FirnGraph *graph, FirnObject *target)
 static FIRN_ALWAYS_INLINE void
 add_edge (gpointer data, FirnObject *target, const char *name, FirnEdgeFlags flags)
 {
-  FirnCollector *collector = data;
-  FirnGraph *graph = &collector->graph;
+  Edges *edges = data;
 
-  collector->slice.work++;
-  if (!count_edge (graph, target) && (target->state & graph->stop_states) == 0)
-    firn_stack_push (&graph->pending, target);
+  if (count_edge (edges, target))
+    return;
+
+  if (edges->next != NULL)
+    firn_stack_push (&edges->collector->graph.pending, edges->next);
+  edges->next = target;
 }
 
+static void
+add_pending_edge (gpointer data, FirnObject *target, const char *name, FirnEdgeFlags flags)
+{
+  FirnCollector *collector = data;
+
+  collector->slice.work++;
+  firn_stack_push (&collector->graph.pending, target);
+}
+
+/* Adds edges to the last open group, and merges it with the earlier ones that they reach. */
 static FIRN_ALWAYS_INLINE void
-visit (FirnCollector *collector, FirnObject *object, gboolean by_edge)
+merge_groups (FirnGraph *graph, FirnGroup *group, const Edges *edges)
+{
+  group->edges += edges->edges;
+  group->traits |= edges->traits;
+
+  while (G_UNLIKELY (group->first > edges->lowest))
+    {
+      const FirnGroup *earlier = firn_vector_pop (&graph->open, FirnGroup);
+
+      group->first = earlier->first;
+      group->n_pending_before = earlier->n_pending_before;
+      group->counts += earlier->counts;
+      group->edges += earlier->edges + 1; /* the edge by which the search went on from it */
+      group->traits |= earlier->traits;
+    }
+}
+
+/* Returns the target of one of the object's edges, to visit next, or NULL. */
+static FIRN_ALWAYS_INLINE FirnObject *
+visit (FirnCollector *collector, FirnGroup *group, FirnObject *object, gboolean by_edge)
 {
   FirnGraph *graph = &collector->graph;
-  FirnTraits traits = object->klass->traits;
-  guint64 count = 0;
+  const FirnClass *klass = object->klass;
+  guint32 index = graph->tables[0].length;
+  guint32 n_pending = graph->pending.length;
+  guint64 count = object->state / FIRN_STATE_ONE;
+  
+  Edges edges = { .collector = collector, .lowest = index, .traits = klass->traits };
 
-  if (G_LIKELY ((traits & FIRN_TRAIT_UNCOUNTED) == 0))
-    count = firn_node_get_count (collector, object);
+  guint32 tally = count - by_edge;
+
+  if (G_UNLIKELY ((klass->traits & FIRN_TRAIT_OTHER_EDGES) != 0 || (object->state & FIRN_STATE_SPILLED) != 0 || count > MAX_TALLY))
+    {
+      if ((klass->traits & FIRN_TRAIT_UNCOUNTED) != 0)
+        *firn_stand_in_get_edges_in (object) = by_edge;
+
+      count = firn_node_get_count (collector, object);
+      tally = count > 0 && count <= MAX_TALLY ? count - by_edge : 0;
+      firn_edges_visit_others (object, &(FirnVisitor){ collector, add_pending_edge, collector });
+    }
+
+  object->index = index;
+  object->state = (object->state & graph->kept_states) | FIRN_STATE_OLD | tally * FIRN_STATE_TALLY_ONE;
+  firn_stack_push (&graph->tables[0], object);
+
+  firn_edges_visit_refs (object, add_edge, &edges);
+  collector->slice.work += 1 + klass->n_refs;
+
+  if (edges.lowest < index)
+    {
+      group->counts += count;
+      group->edges++;
+    }
   else
-    *firn_stand_in_get_edges_in (object) = by_edge;
+    {
+      if (by_edge)
+        *firn_vector_push (&graph->open, FirnGroup) = *group;
+      *group = (FirnGroup){ .first = index, .counts = count, .n_pending_before = n_pending };
+    }
 
-  /* A quick collection cannot clear a suspect, whose cycle may run through an old object. */
-  object->index = graph->tables[0].length;
-  object->state |= FIRN_STATE_OLD;
-  if (collector->kind != FIRN_COLLECTION_QUICK)
-    object->state &= ~FIRN_STATE_PURPLE;
-
-  *firn_vector_push (&graph->tables[0], FirnGraphNode) = (FirnGraphNode){ object, MIN (count - (by_edge && count > 0), G_MAXUINT32) };
-  *firn_vector_push (&graph->open, FirnGroup) = (FirnGroup){
-    .first = object->index,
-    .counts = count,
-    .traits = traits,
-    .n_pending_before = graph->pending.length,
-  };
-
-  collector->stats.objects_visited++;
-  collector->slice.work++;
-  firn_edges_visit (collector, object, add_edge, collector);
+  merge_groups (graph, group, &edges);
+  return edges.next;
 }
 
 static gboolean
@@ -127,12 +182,6 @@ may_visit_unusual (FirnCollector *collector, FirnObject *object, gboolean by_edg
 
   if (!firn_object_claim (object))
     return FALSE;
-
-  if (graph->tables[0].length + graph->tables[1].length >= MAX_NODES || graph->pending.length >= MAX_NODES)
-    {
-      graph->is_incomplete = TRUE;
-      return FALSE;
-    }
 
   if (!firn_traits_are_safe (collector, klass->traits) ||
       ((klass->traits & FIRN_TRAIT_UNCOUNTED) != 0 && collector->kind == FIRN_COLLECTION_QUICK))
@@ -154,34 +203,31 @@ may_visit_unusual (FirnCollector *collector, FirnObject *object, gboolean by_edg
 static FIRN_ALWAYS_INLINE gboolean
 may_visit (FirnCollector *collector, FirnObject *object, gboolean by_edge)
 {
-  const FirnGraph *graph = &collector->graph;
-
-  if (G_LIKELY (firn_object_is_owned_by (object, collector) && !firn_object_has_trait (object, FIRN_TRAIT_SKIPS) &&
-                (graph->tables[0].length | graph->tables[1].length | graph->pending.length) < MAX_NODES / 2))
-    return TRUE;
-
-  return may_visit_unusual (collector, object, by_edge);
+  return G_LIKELY (firn_object_is_owned_by (object, collector) && !firn_object_has_trait (object, FIRN_TRAIT_SKIPS)) ||
+         may_visit_unusual (collector, object, by_edge);
 }
 
-static FIRN_ALWAYS_INLINE void
-follow_edge (FirnCollector *collector, FirnObject *target)
+/* Returns the edge's target, if it is yet to be visited. */
+static FIRN_ALWAYS_INLINE FirnObject *
+take_pending_edge (FirnCollector *collector, FirnGroup *group)
 {
   FirnGraph *graph = &collector->graph;
+  FirnObject *target = firn_stack_pop (&graph->pending);
+  Edges edges = { .collector = collector, .lowest = group->first };
 
-  if (count_edge (graph, target))
-    return;
+  collector->slice.work++;
+  if (!count_edge (&edges, target))
+    return target;
 
-  if (G_UNLIKELY (!firn_object_is_held (target)))
-    get_open_group (graph)->traits |= FIRN_TRAIT_DOUBTFUL;
-  else if (may_visit (collector, target, TRUE))
-    visit (collector, target, TRUE);
+  merge_groups (graph, group, &edges);
+  return NULL;
 }
 
-static void
-leave_for_judge (FirnGraph *graph, const FirnGroup *group)
+/* One object with no edge to itself is on no cycle. */
+static inline gboolean
+needs_judging (const FirnGroup *group)
 {
-  if (group->edges > 0 || (group->traits & (FIRN_TRAIT_UNCOUNTED | FIRN_TRAIT_DOUBTFUL)) != 0)
-    *firn_vector_push (&graph->closed, FirnGroup) = *group;
+  return group->edges > 0 || (group->traits & (FIRN_TRAIT_UNCOUNTED | FIRN_TRAIT_DOUBTFUL)) != 0;
 }
 
 /* A root's group has no edge into it from the graph, so nothing else has to go first. */
@@ -193,9 +239,9 @@ unlink_if_garbage (FirnCollector *collector, FirnGroup *group)
       (group->size > FIRN_SMALL_GROUP && !firn_slice_is_unlimited (&collector->slice)))
     return FALSE;
 
-  /* With no pause and no surplus edge, the search was itself the proof, unless a participant or
-   * the verifier has a say. [proof] */
-  if (((group->traits & FIRN_TRAIT_STAND_IN) != 0 || (collector->debug & FIRN_DEBUG_VERIFY) != 0) &&
+  /* With no pause and every edge tallied, the search was itself the proof, unless a participant
+   * or the verifier has a say. [proof] */
+  if (((group->traits & (FIRN_TRAIT_STAND_IN | FIRN_TRAIT_UNTALLIED)) != 0 || (collector->debug & FIRN_DEBUG_VERIFY) != 0) &&
       !firn_group_prove (collector, group))
     return FALSE;
 
@@ -207,68 +253,103 @@ static void
 close_root_group (FirnCollector *collector, FirnGroup *group)
 {
   FirnGraph *graph = &collector->graph;
-  FirnObject *root = firn_group_get_member (graph, group, 0);
+  FirnObject *root;
 
+  collector->stats.objects_visited += group->size;
   if (unlink_if_garbage (collector, group))
     {
-      graph->tables[0].length = group->first;
+      firn_vector_drop (&graph->tables[0], gpointer, group->size);
       return;
     }
 
+  
+
+  root = firn_group_get_member (graph, group, 0);
   if ((root->state & FIRN_STATE_PURPLE) != 0)
     firn_purple_postpone (collector, root);
-  leave_for_judge (graph, group);
+  if (needs_judging (group))
+    *firn_vector_push (&graph->closed, FirnGroup) = *group;
 }
 
 static void
-move_nested_member (FirnCollector *collector)
+move_nested_members (FirnCollector *collector)
 {
   FirnGraph *graph = &collector->graph;
-  FirnGraphNode node = *firn_vector_pop (&graph->tables[0], FirnGraphNode);
 
-  node.object->index = FIRN_GRAPH_NESTED + graph->tables[1].length;
-  *firn_vector_push (&graph->tables[1], FirnGraphNode) = node;
-  graph->n_to_move--;
-  collector->slice.work++;
-}
-
-static void
-close_group (FirnCollector *collector)
-{
-  FirnGraph *graph = &collector->graph;
-  FirnGroup group = *firn_vector_pop (&graph->open, FirnGroup);
-
-  group.size = graph->tables[0].length - group.first;
-  if (graph->open.length == 0)
+  while (graph->n_to_move > 0 && !firn_slice_is_over (&collector->slice))
     {
-      close_root_group (collector, &group);
-      return;
+      FirnObject *member = firn_stack_pop (&graph->tables[0]);
+
+
+      member->index = FIRN_GRAPH_NESTED + graph->tables[1].length;
+      firn_stack_push (&graph->tables[1], member);
+      graph->n_to_move--;
+      collector->stats.objects_visited++;
+      collector->slice.work++;
+    }
+}
+
+static FIRN_ALWAYS_INLINE void
+close_nested_group (FirnGraph *graph, FirnGroup *group)
+{
+  graph->n_to_move = graph->tables[0].length - group->first;
+  if (needs_judging (group))
+    {
+      FirnGroup *closed = firn_vector_push (&graph->closed, FirnGroup);
+
+      *closed = *group;
+      closed->first = FIRN_GRAPH_NESTED + graph->tables[1].length;
+      closed->size = graph->n_to_move;
     }
 
-  graph->n_to_move = group.size;
-  group.first = FIRN_GRAPH_NESTED + graph->tables[1].length;
-  leave_for_judge (graph, &group);
+  *group = *firn_vector_pop (&graph->open, FirnGroup);
+  group->traits |= FIRN_TRAIT_OUTER_EDGES;
 }
 
-/* Goes on from the present root until its group closes or the slice is over. */
+/* Searches from a new root, or with NULL from where it paused, until the root's group closes or
+ * the slice is over. The last open group is a local meanwhile, which is most of the speed. */
 static void
-search_from_root (FirnCollector *collector)
+search (FirnCollector *collector, FirnObject *root)
 {
   FirnGraph *graph = &collector->graph;
+  FirnGroup group = { 0 };
+  FirnObject *next = NULL;
 
-  while (graph->open.length > 0 && !firn_slice_is_over (&collector->slice))
-    if (graph->n_to_move > 0)
-      move_nested_member (collector);
-    else if (graph->pending.length > get_open_group (graph)->n_pending_before)
+  if (root != NULL)
+    next = visit (collector, &group, root, FALSE);
+  else
+    group = *firn_vector_pop (&graph->open, FirnGroup);
+
+  while (!firn_slice_is_over (&collector->slice))
+    if (next != NULL)
       {
-        collector->slice.work++;
-        follow_edge (collector, firn_stack_pop (&graph->pending));
+        FirnObject *object = g_steal_pointer (&next);
+
+        if (G_UNLIKELY (!firn_object_is_held (object)))
+          group.traits |= FIRN_TRAIT_DOUBTFUL;
+        else if (may_visit (collector, object, TRUE))
+          next = visit (collector, &group, object, TRUE);
+        else
+          group.traits |= FIRN_TRAIT_OUTER_EDGES;
       }
+    else if (G_UNLIKELY (graph->n_to_move > 0))
+      move_nested_members (collector);
+    else if (graph->pending.length > group.n_pending_before)
+      next = take_pending_edge (collector, &group);
+    else if (group.first != graph->root)
+      close_nested_group (graph, &group);
     else
-      close_group (collector);
+      {
+        close_root_group (collector, &(FirnGroup){ group.first, graph->tables[0].length - group.first, group.counts, group.edges, group.traits, 0 });
+        return;
+      }
+
+  if (next != NULL)
+    firn_stack_push (&graph->pending, next);
+  *firn_vector_push (&graph->open, FirnGroup) = group;
 }
 
-static void
+static inline void
 begin_root (FirnCollector *collector, FirnObject *object)
 {
   FirnGraph *graph = &collector->graph;
@@ -278,14 +359,13 @@ begin_root (FirnCollector *collector, FirnObject *object)
 
   graph->root = graph->tables[0].length;
   graph->root_was_paused = FALSE;
-  visit (collector, object, FALSE);
-  search_from_root (collector);
+  search (collector, object);
 }
 
 static inline gboolean
 is_new_root (const FirnGraph *graph, const FirnObject *object)
 {
-  return firn_object_is_held (object) && (object->state & FIRN_STATE_LEAF) == 0 && firn_graph_find (graph, object) == NULL;
+  return firn_object_is_held (object) && (object->state & (FIRN_STATE_LEAF | FIRN_STATE_SNOW_WHITE)) == 0 && !firn_graph_has (graph, object);
 }
 
 static void
@@ -302,20 +382,28 @@ try_suspect (FirnCollector *collector)
     firn_purple_postpone (collector, object);
 }
 
+/* Looks through a slab for an object that the search has not reached. */
 static void
 try_next_cells (FirnCollector *collector)
 {
-  FirnObject *cell;
+  FirnHeapCursor *cursor = &collector->heap.cursor;
+  FirnSlab *slab = cursor->slab_link->data;
+  gsize limit = MIN (slab->n_cells - cursor->position, firn_slice_get_work_until_check (&collector->slice));
+  FirnObject *root = NULL;
+  gsize n_seen = 0;
 
-  while (!firn_slice_is_over (&collector->slice) && (cell = firn_heap_cursor_next (&collector->heap.cursor)) != NULL)
+  while (root == NULL && n_seen < limit)
     {
-      collector->slice.work++;
+      FirnObject *cell = firn_slab_get_cell (slab, cursor->position + n_seen++);
+
       if (!firn_cell_is_free (cell) && is_new_root (&collector->graph, cell))
-        {
-          begin_root (collector, cell);
-          return;
-        }
+        root = cell;
     }
+
+  firn_heap_cursor_advance (cursor, n_seen);
+  collector->slice.work += n_seen;
+  if (root != NULL)
+    begin_root (collector, root);
 }
 
 static void
@@ -332,7 +420,7 @@ try_extra_root (FirnCollector *collector)
   collector->slice.work++;
   if (is_new_root (&collector->graph, object))
     begin_root (collector, object);
-  else if (!firn_object_is_held (object) && (object->state & FIRN_STATE_LEAF) == 0)
+  else if (!firn_graph_has (&collector->graph, object) && (object->state & FIRN_STATE_LEAF) == 0)
     collector->graph.is_incomplete = TRUE;
 }
 
@@ -383,7 +471,7 @@ firn_search_continue (FirnCollector *collector)
   if (graph->open.length > 0)
     {
       graph->was_paused = graph->root_was_paused = TRUE;
-      search_from_root (collector);
+      search (collector, NULL);
     }
 
   while (!firn_slice_is_over (&collector->slice) &&

@@ -14,7 +14,7 @@ firn_cell_retire (FirnCollector *collector, FirnObject *cell)
   const FirnGraph *graph = &collector->graph;
 
   if ((cell->state & (FIRN_STATE_BUFFERED | FIRN_STATE_EXTRAS)) != 0 || graph->pending.length > 0 ||
-      firn_graph_find (graph, cell) != NULL)
+      (cell->index != G_MAXUINT32 && firn_graph_has (graph, cell)))
     firn_cell_retire_slowly (collector, cell);
   else
     firn_heap_free (&collector->heap, cell);

@@ -12,12 +12,12 @@ void
 firn_cell_retire_slowly (FirnCollector *collector, FirnObject *cell)
 {
   FirnGraph *graph = &collector->graph;
-  FirnGraphNode *node = firn_graph_find (graph, cell);
+  
 
   if ((cell->state & FIRN_STATE_EXTRAS) != 0)
     firn_extras_remove (collector, cell);
-  if (node != NULL)
-    node->object = &graph->husk;
+  if (firn_graph_has (graph, cell))
+    *firn_graph_get_place (graph, cell->index) = &graph->husk;
 
   /* The pending edges of a paused search may lead to any cell at all. [husk] */
   if ((cell->state & FIRN_STATE_BUFFERED) == 0 && graph->pending.length > 0)
@@ -64,7 +64,7 @@ static gboolean
 dismantle (FirnCollector *collector, FirnObject *object)
 {
   FirnSlice *slice = &collector->slice;
-  gsize limit = slice->check_at > slice->work ? slice->check_at - slice->work : 1;
+  gsize limit = firn_slice_get_work_until_check (slice);
   gsize n_freed;
 
   if (object->klass->dismantle == NULL)
@@ -75,36 +75,81 @@ dismantle (FirnCollector *collector, FirnObject *object)
   return n_freed < limit;
 }
 
-/* Returns whether the object may now be freed. */
-static gboolean
-run_destructors (FirnCollector *collector, FirnObject *object)
+static void
+free_any (FirnCollector *collector, FirnObject *object)
 {
+  collector->slice.work++;
+
   if (firn_object_is_held (object) || !finalize (collector, object))
     revive (collector, object);
   else if (!dismantle (collector, object))
     firn_stack_push (&collector->snow_white, object);
   else
-    return TRUE;
+    {
+      firn_edges_release (collector, object, FIRN_RELEASE_TO_FREE);
+      collector->stats.objects_freed++;
+      firn_cell_retire (collector, object);
+    }
+}
 
-  return FALSE;
+/* Frees an object with nothing but FIRN_REF() fields. Returns one that has died with it and is not
+ * on the stack, or NULL. */
+static FIRN_ALWAYS_INLINE FirnObject *
+free_plain (FirnCollector *collector, FirnObject *object)
+{
+  FirnObject *next = NULL;
+
+  for (const FirnRefField *field = object->klass->refs; field->offset != 0; field++)
+    {
+      FirnObject *target = G_STRUCT_MEMBER (FirnObject *, object, field->offset);
+
+      if (target == NULL)
+        continue;
+
+      if (firn_object_is_owned_by (target, collector) && firn_object_dies_quietly (target))
+        {
+          target->state += FIRN_STATE_SNOW_WHITE - FIRN_STATE_ONE;
+          if (next != NULL)
+            firn_stack_push (&collector->snow_white, next);
+          next = target;
+        }
+      else
+        firn_edges_release_field (collector, object, G_STRUCT_MEMBER_P (object, field->offset));
+    }
+
+  firn_cell_retire (collector, object);
+  return next;
+}
+
+/* Works until the next look at the clock, or an object that needs more than the plainest care. */
+static void
+free_batch (FirnCollector *collector)
+{
+  gsize limit = firn_slice_get_work_until_check (&collector->slice);
+  gsize n_freed = 0;
+  FirnObject *object = firn_stack_pop (&collector->snow_white);
+
+  while (object != NULL && n_freed < limit && !firn_object_is_held (object) &&
+         !firn_object_has_trait (object, FIRN_TRAIT_OWNS_MORE | FIRN_TRAIT_DESTRUCTOR))
+    {
+      object = free_plain (collector, object);
+      n_freed++;
+      if (object == NULL && collector->snow_white.length > 0)
+        object = firn_stack_pop (&collector->snow_white);
+    }
+
+  collector->slice.work += n_freed;
+  collector->stats.objects_freed += n_freed;
+
+  if (object != NULL && n_freed < limit)
+    free_any (collector, object);
+  else if (object != NULL)
+    firn_stack_push (&collector->snow_white, object);
 }
 
 void
 firn_snow_white_free (FirnCollector *collector)
 {
-  FirnSlice *slice = &collector->slice;
-
-  while (collector->snow_white.length > 0 && !firn_slice_is_over (slice))
-    {
-      FirnObject *object = firn_stack_pop (&collector->snow_white);
-
-      slice->work++;
-      if (G_UNLIKELY (firn_object_is_held (object) || firn_object_has_trait (object, FIRN_TRAIT_DESTRUCTOR)) &&
-          !run_destructors (collector, object))
-        continue;
-
-      firn_edges_release (collector, object, FIRN_RELEASE_TO_FREE);
-      collector->stats.objects_freed++;
-      firn_cell_retire (collector, object);
-    }
+  while (collector->snow_white.length > 0 && !firn_slice_is_over (&collector->slice))
+    free_batch (collector);
 }

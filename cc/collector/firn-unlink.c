@@ -9,23 +9,67 @@
 #include "object/firn-extras-private.h"
 
 /* As leaves, the members do not make suspects of each other while they come apart. */
-static inline void
-condemn (FirnCollector *collector, FirnObject *member)
+static FIRN_ALWAYS_INLINE void
+condemn (gpointer collector, FirnObject *member)
 {
   member->state |= FIRN_STATE_CONDEMNED | FIRN_STATE_LEAF;
   firn_extras_clear_weak_ref (collector, member);
 }
 
+static FIRN_ALWAYS_INLINE void
+unlink_fields (gpointer collector, FirnObject *member)
+{
+  firn_edges_release (collector, member, FIRN_RELEASE_TO_UNLINK);
+}
+
 /* Declared fields alone: no code of the program's can reach the group, and no member survives. */
-static void
+G_NO_INLINE static void
 unlink_plainly (FirnCollector *collector, const FirnGroup *group)
 {
-  const FirnGraph *graph = &collector->graph;
+  firn_group_for_each (&collector->graph, group, condemn, collector);
+  firn_group_for_each (&collector->graph, group, unlink_fields, collector);
+}
 
-  for (guint32 i = 0; i < group->size; i++)
-    condemn (collector, firn_group_get_member (graph, group, i));
-  for (guint32 i = 0; i < group->size; i++)
-    firn_edges_release (collector, firn_group_get_member (graph, group, i), FIRN_RELEASE_TO_UNLINK);
+static FIRN_ALWAYS_INLINE void
+release_outer_edges (gpointer collector, FirnObject *member)
+{
+  for (const FirnRefField *field = member->klass->refs; field->offset != 0; field++)
+    {
+      FirnObject **target = G_STRUCT_MEMBER_P (member, field->offset);
+
+      if (*target != NULL && !(firn_object_is_owned_by (*target, collector) && ((*target)->state & FIRN_STATE_MEMBER) != 0))
+        firn_edges_release_field (collector, member, target);
+    }
+}
+
+static FIRN_ALWAYS_INLINE void
+mark_member (gpointer collector, FirnObject *member)
+{
+  member->state |= FIRN_STATE_MEMBER;
+  firn_extras_clear_weak_ref (collector, member);
+}
+
+static FIRN_ALWAYS_INLINE void
+free_member (gpointer collector, FirnObject *member)
+{
+  member->state &= FIRN_STATE_BUFFERED | FIRN_STATE_EXTRAS;
+  member->index = G_MAXUINT32;
+  firn_cell_retire (collector, member);
+}
+
+/* With nothing but FIRN_REF() fields, nobody can tell whether the edges between members were ever
+ * released, so a group that fits in the step goes straight back to its slabs. */
+static inline void
+free_outright (FirnCollector *collector, const FirnGroup *group)
+{
+  if ((group->traits & FIRN_TRAIT_OUTER_EDGES) != 0)
+    {
+      firn_group_for_each (&collector->graph, group, mark_member, collector);
+      firn_group_for_each (&collector->graph, group, release_outer_edges, collector);
+    }
+
+  firn_group_for_each (&collector->graph, group, free_member, collector);
+  collector->stats.objects_freed += group->size;
 }
 
 /* Returns the number of stages that the member unlinks in. */
@@ -95,7 +139,7 @@ is_unchanged (FirnCollector *collector, const FirnGroup *group)
   return recount.is_garbage && recount.edges == group->edges;
 }
 
-static void
+G_NO_INLINE static void
 unlink_carefully (FirnCollector *collector, const FirnGroup *group)
 {
   const FirnGraph *graph = &collector->graph;
@@ -126,7 +170,10 @@ unlink_carefully (FirnCollector *collector, const FirnGroup *group)
 void
 firn_group_unlink (FirnCollector *collector, const FirnGroup *group)
 {
-  if (G_LIKELY ((group->traits & FIRN_TRAIT_CAREFUL_UNLINK) == 0))
+  if ((group->traits & (FIRN_TRAIT_CAREFUL_UNLINK | FIRN_TRAIT_OWNS_MORE | FIRN_TRAIT_DESTRUCTOR)) == 0 &&
+      (group->size <= FIRN_SMALL_GROUP || firn_slice_is_unlimited (&collector->slice)))
+    free_outright (collector, group);
+  else if ((group->traits & FIRN_TRAIT_CAREFUL_UNLINK) == 0)
     unlink_plainly (collector, group);
   else
     unlink_carefully (collector, group);

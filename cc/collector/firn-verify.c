@@ -111,8 +111,10 @@ check_heap (FirnCollector *collector, FirnSafePoint safe_point)
   FirnHeapCursor cursor = firn_heap_begin (&collector->heap);
   gsize n_cells = 0, n_objects = 0, n_buffered = 0, n_snow_white = 0;
 
-  for (; (audit.holder = firn_heap_cursor_next (&cursor)) != NULL; n_cells++)
+  for (; cursor.slab_link != NULL; firn_heap_cursor_advance (&cursor, 1))
     {
+      audit.holder = firn_slab_get_cell (cursor.slab_link->data, cursor.position);
+      n_cells++;
       if (firn_cell_is_free (audit.holder))
         continue;
 

@@ -15,7 +15,7 @@ enum
   FIRN_INLINE_PURPLE = 1 << 0,
   FIRN_INLINE_BUFFERED = 1 << 1,
   FIRN_INLINE_LEAF = 1 << 2,
-  FIRN_INLINE_ONE = 1 << 12, /* the count fills the bits from here up */
+  FIRN_INLINE_ONE = 1 << 20, /* the count fills the bits from here up */
 
   FIRN_INLINE_GRAIN = 8,
   FIRN_INLINE_MAX_SIZE = 256,

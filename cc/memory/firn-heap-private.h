@@ -104,20 +104,13 @@ firn_heap_begin (FirnHeap *heap)
   return (FirnHeapCursor){ heap->slabs.head, 0 };
 }
 
-/* Returns the next cell, which may be a free one, or NULL at the end. */
-static inline FirnObject *
-firn_heap_cursor_next (FirnHeapCursor *cursor)
+/* Moves on by at most the rest of the present slab. */
+static inline void
+firn_heap_cursor_advance (FirnHeapCursor *cursor, guint32 n_cells)
 {
-  FirnSlab *slab;
-  FirnObject *cell;
+  FirnSlab *slab = cursor->slab_link->data;
 
-  if (cursor->slab_link == NULL)
-    return NULL;
-
-  slab = cursor->slab_link->data;
-  cell = firn_slab_get_cell (slab, cursor->position++);
+  cursor->position += n_cells;
   if (cursor->position == slab->n_cells)
     *cursor = (FirnHeapCursor){ slab->link.next, 0 };
-
-  return cell;
 }

@@ -2,30 +2,44 @@
 
 #include "memory/firn-vector-private.h"
 
-void
-firn_vector_grow (FirnVector *vector, gsize element_size)
+static void
+enter_block (FirnVector *vector, gsize element_size, guint block)
 {
-  /* The directory doubles whenever its length is a power of two. */
-  if ((vector->n_blocks & (vector->n_blocks - 1)) == 0)
-    vector->blocks = g_renew (char *, vector->blocks, MAX (1, 2 * (gsize) vector->n_blocks));
+  vector->block = block;
+  vector->top = vector->floor = vector->blocks[block];
+  vector->limit = vector->floor + FIRN_BLOCK_SIZE / element_size * element_size;
+}
 
-  vector->blocks[vector->n_blocks++] = firn_pages_take_block ();
-  vector->capacity += FIRN_BLOCK_SIZE / element_size;
+void
+firn_vector_step_up (FirnVector *vector, gsize element_size)
+{
+  guint block = vector->length > 0 ? vector->block + 1 : 0;
+
+  if (block == vector->n_blocks)
+    {
+      /* The directory doubles whenever its length is a power of two. */
+      if ((block & (block - 1)) == 0)
+        vector->blocks = g_renew (char *, vector->blocks, MAX (1, 2 * (gsize) block));
+      vector->blocks[vector->n_blocks++] = firn_pages_take_block ();
+    }
+
+  enter_block (vector, element_size, block);
+}
+
+void
+firn_vector_seek (FirnVector *vector, gsize element_size, gsize length)
+{
+  gsize per_block = FIRN_BLOCK_SIZE / element_size;
+
+  enter_block (vector, element_size, length > 0 ? (length - 1) / per_block : 0);
+  vector->top += (length - vector->block * per_block) * element_size;
 }
 
 void
 firn_vector_trim (FirnVector *vector)
 {
-  while (vector->n_blocks > 1)
-    {
-      gsize per_block = vector->capacity / vector->n_blocks;
-
-      if (vector->length + 2 * per_block > vector->capacity)
-        break;
-
-      firn_pages_return_block (vector->blocks[--vector->n_blocks]);
-      vector->capacity -= per_block;
-    }
+  while (vector->n_blocks > vector->block + 2)
+    firn_pages_return_block (vector->blocks[--vector->n_blocks]);
 }
 
 void

@@ -4,6 +4,8 @@
 
 #include <firn/firn.h>
 
+#define FIRN_ALWAYS_INLINE inline __attribute__ ((always_inline))
+
 /* What sets a class apart from the plainest kind, which has only FIRN_REF() fields.
  * A group's traits are the union of its members'. */
 typedef enum
@@ -17,22 +19,30 @@ typedef enum
   FIRN_TRAIT_STAND_IN = 1 << 6,
   FIRN_TRAIT_UNCOUNTED = 1 << 7,
   FIRN_TRAIT_UNSAFE_AT_ALLOCATION = 1 << 8,
-  FIRN_TRAIT_DOUBTFUL = 1 << 9, /* groups only: an edge outnumbered its target's count */
+  FIRN_TRAIT_OWNS_MORE = 1 << 9, /* any declaration besides those fields and skip hooks */
+
+  /* These are for groups alone. */
+  FIRN_TRAIT_DOUBTFUL = 1 << 10,  /* an edge outnumbered its target's count */
+  FIRN_TRAIT_UNTALLIED = 1 << 11, /* a count was too large for the search to tell */
+  FIRN_TRAIT_OUTER_EDGES = 1 << 12, /* an edge leads out of the group */
 } FirnTraits;
 
 typedef gboolean (*FirnSkipFunc) (gpointer subject);
+
+typedef struct
+{
+  gsize offset;
+  const char *name;
+} FirnRefField;
 
 struct _FirnClass
 {
   FirnInlineClass head;
   FirnTraits traits;
 
-  /* The FIRN_REF() fields of the class and its ancestors. */
   guint n_refs;
-  gsize *ref_offsets;
-  const char **ref_names;
 
-  /* Every other field and callback, the class's own before its parent's. */
+  /* Every field and callback but the `refs`, the class's own before its parent's. */
   guint n_others;
   FirnDeclaration *others;
 
@@ -46,6 +56,11 @@ struct _FirnClass
   gsize size;
   const FirnClass *parent;
   const FirnParticipant *participant; /* for the classes of stand-ins */
+
+  /* The FIRN_REF() fields of the class and its ancestors, ending in an offset of zero; the array
+   * goes on past the structure. The first declared stands last, so that it comes off a stack first
+   * and a walk goes the way that a recursive builder allocated. */
+  FirnRefField refs[1];
 };
 
 extern const FirnClass firn_husk_class;

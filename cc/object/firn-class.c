@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "object/firn-class-private.h"
+#include "object/firn-object-private.h"
 
 const FirnClass firn_husk_class = { .name = "a freed object", .size = sizeof (FirnObject) };
 
@@ -46,7 +46,7 @@ check_field (const FirnClass *klass, const FirnDeclaration *field)
   gboolean is_taken = FALSE;
 
   for (guint i = 0; i < klass->n_refs; i++)
-    is_taken |= klass->ref_offsets[i] == field->offset;
+    is_taken |= klass->refs[i].offset == field->offset;
   for (guint i = 0; i < klass->n_others; i++)
     is_taken |= is_field (&klass->others[i]) && klass->others[i].offset == field->offset;
 
@@ -70,8 +70,8 @@ add_declaration (FirnClass *klass, const FirnDeclaration *declaration)
     case FIRN_DECLARES_PARENT:
       break;
     case FIRN_DECLARES_REF:
-      klass->ref_offsets[klass->n_refs] = declaration->offset;
-      klass->ref_names[klass->n_refs++] = declaration->name;
+      memmove (klass->refs + 1, klass->refs, klass->n_refs++ * sizeof (FirnRefField));
+      klass->refs[0] = (FirnRefField){ declaration->offset, declaration->name };
       break;
     case FIRN_DECLARES_CAN_SKIP:
       klass->can_skip = (FirnSkipFunc) declaration->callback;
@@ -90,14 +90,15 @@ add_declaration (FirnClass *klass, const FirnDeclaration *declaration)
       break;
     default:
       klass->others[klass->n_others++] = *declaration;
+      klass->traits |= FIRN_TRAIT_OWNS_MORE;
     }
 }
 
 static void
 inherit_declarations (FirnClass *klass, const FirnClass *parent)
 {
-  for (guint i = 0; i < parent->n_refs; i++)
-    add_declaration (klass, &(FirnDeclaration){ .kind = FIRN_DECLARES_REF, .name = parent->ref_names[i], .offset = parent->ref_offsets[i] });
+  for (guint i = parent->n_refs; i-- > 0;)
+    add_declaration (klass, &(FirnDeclaration){ .kind = FIRN_DECLARES_REF, .name = parent->refs[i].name, .offset = parent->refs[i].offset });
   for (guint i = 0; i < parent->n_others; i++)
     add_declaration (klass, &parent->others[i]);
 }
@@ -115,12 +116,14 @@ find_parent (const FirnDeclaration *declarations, gsize n_declarations)
 static guint32
 get_initial_state (const FirnClass *klass)
 {
-  if ((klass->traits & FIRN_TRAIT_PART) != 0)
-    return 0;
-  if (klass->n_refs == 0 && (klass->traits & FIRN_TRAIT_OTHER_EDGES) == 0)
-    return FIRN_INLINE_ONE | FIRN_INLINE_LEAF;
+  guint32 state = (klass->traits & FIRN_TRAIT_PART) != 0 ? 0 : FIRN_STATE_ONE;
 
-  return FIRN_INLINE_ONE;
+  if ((klass->traits & (FIRN_TRAIT_PART | FIRN_TRAIT_LAST_RELEASE)) != 0)
+    state |= FIRN_STATE_HOOKED;
+  if (klass->n_refs == 0 && (klass->traits & FIRN_TRAIT_OTHER_EDGES) == 0)
+    state |= FIRN_STATE_LEAF;
+
+  return state;
 }
 
 /**
@@ -144,16 +147,15 @@ firn_class_new (const char *name, gsize size, const FirnDeclaration *declaration
   if (size < (parent != NULL ? parent->size : sizeof (FirnObject)))
     g_error ("%s must start with %s", name, parent != NULL ? parent->name : "a FirnObject");
 
-  klass = g_new0 (FirnClass, 1);
+  klass = g_malloc0 (sizeof (FirnClass) + room * sizeof (FirnRefField));
   if (parent != NULL)
-    *klass = *parent;
+    memcpy (klass, parent, offsetof (FirnClass, refs));
 
   klass->name = name;
   klass->size = size;
   klass->parent = parent;
   klass->n_refs = klass->n_others = 0;
-  klass->ref_offsets = g_new (gsize, room);
-  klass->ref_names = g_new (const char *, room);
+  
   klass->others = g_new (FirnDeclaration, room);
 
   for (gsize i = 0; i < n_declarations; i++)

@@ -6,7 +6,7 @@
 
 #include "object/firn-object-private.h"
 
-#define FIRN_ALWAYS_INLINE inline __attribute__ ((always_inline))
+
 
 typedef void (*FirnEdgeFunc) (gpointer data, FirnObject *target, const char *name, FirnEdgeFlags flags);
 
@@ -29,20 +29,24 @@ void firn_edges_release_oddly (const FirnObject *holder, gconstpointer field, Fi
 
 /* Inlined with a constant `func`, this is the fast path of native objects. */
 static FIRN_ALWAYS_INLINE void
-firn_edges_visit (FirnCollector *collector, FirnObject *object, FirnEdgeFunc func, gpointer data)
+firn_edges_visit_refs (FirnObject *object, FirnEdgeFunc func, gpointer data)
 {
   const FirnClass *klass = object->klass;
-  const gsize *offsets = klass->ref_offsets;
 
-  for (guint i = 0, n = klass->n_refs; i < n; i++)
+  for (const FirnRefField *field = klass->refs; field->offset != 0; field++)
     {
-      FirnObject *target = G_STRUCT_MEMBER (FirnObject *, object, offsets[i]);
+      FirnObject *target = G_STRUCT_MEMBER (FirnObject *, object, field->offset);
 
       if (target != NULL)
-        func (data, target, klass->ref_names[i], FIRN_EDGE_DEFAULT);
+        func (data, target, field->name, FIRN_EDGE_DEFAULT);
     }
+}
 
-  if (G_UNLIKELY ((klass->traits & FIRN_TRAIT_OTHER_EDGES) != 0))
+static FIRN_ALWAYS_INLINE void
+firn_edges_visit (FirnCollector *collector, FirnObject *object, FirnEdgeFunc func, gpointer data)
+{
+  firn_edges_visit_refs (object, func, data);
+  if (G_UNLIKELY (firn_object_has_trait (object, FIRN_TRAIT_OTHER_EDGES)))
     firn_edges_visit_others (object, &(FirnVisitor){ collector, func, data });
 }
 
@@ -65,11 +69,10 @@ static FIRN_ALWAYS_INLINE void
 firn_edges_release (FirnCollector *collector, FirnObject *object, FirnReleaseReason reason)
 {
   const FirnClass *klass = object->klass;
-  const gsize *offsets = klass->ref_offsets;
+  
+  for (const FirnRefField *field = klass->refs; field->offset != 0; field++)
+    firn_edges_release_field (collector, object, G_STRUCT_MEMBER_P (object, field->offset));
 
-  for (guint i = 0, n = klass->n_refs; i < n; i++)
-    firn_edges_release_field (collector, object, G_STRUCT_MEMBER_P (object, offsets[i]));
-
-  if (G_UNLIKELY (klass->n_others > 0))
+  if (G_UNLIKELY ((klass->traits & FIRN_TRAIT_OWNS_MORE) != 0))
     firn_edges_release_others (collector, object, reason);
 }

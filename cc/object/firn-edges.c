@@ -150,8 +150,8 @@ get_field_name (const FirnObject *holder, gconstpointer field)
   const FirnClass *klass = holder->klass;
 
   for (guint i = 0; i < klass->n_refs; i++)
-    if (field == (const char *) holder + klass->ref_offsets[i])
-      return klass->ref_names[i];
+    if (field == (const char *) holder + klass->refs[i].offset)
+      return klass->refs[i].name;
 
   for (guint i = 0; i < klass->n_others; i++)
     {

@@ -5,7 +5,7 @@
 #include "firn-private.h"
 #include "object/firn-class-private.h"
 
-/* The low bits of an object's state. Three more are spare; the count has the rest. */
+/* An object's state: eleven flags, two spare bits, the search's tally, and the count. */
 enum
 {
   FIRN_STATE_PURPLE = FIRN_INLINE_PURPLE,     /* the count fell, and has not risen since */
@@ -17,6 +17,10 @@ enum
   FIRN_STATE_FINALIZED = 1 << 6,
   FIRN_STATE_EXTRAS = 1 << 7,  /* has an entry in the table of extras */
   FIRN_STATE_SPILLED = 1 << 8, /* part of the count is there */
+  FIRN_STATE_MEMBER = 1 << 9, /* of the group that this step is recounting or freeing */
+  FIRN_STATE_HOOKED = 1 << 10, /* its class has a say in its last release */
+  FIRN_STATE_TALLY_ONE = 1 << 13,
+  FIRN_STATE_TALLY = FIRN_INLINE_ONE - FIRN_STATE_TALLY_ONE,
   FIRN_STATE_ONE = FIRN_INLINE_ONE,
 };
 
@@ -67,6 +71,15 @@ firn_object_suspect (FirnCollector *collector, FirnObject *object)
     }
 }
 
+/* Whether one reference is left, and its release need only queue the object. */
+static inline gboolean
+firn_object_dies_quietly (const FirnObject *object)
+{
+  guint32 mask = ~(guint32) (FIRN_STATE_ONE - 1) | FIRN_STATE_EXTRAS | FIRN_STATE_SNOW_WHITE | FIRN_STATE_HOOKED;
+
+  return (object->state & mask) == FIRN_STATE_ONE;
+}
+
 /* Releases a reference to a held object of this collector's. */
 static inline void
 firn_object_release (FirnCollector *collector, FirnObject *object)
@@ -76,8 +89,7 @@ firn_object_release (FirnCollector *collector, FirnObject *object)
       object->state -= FIRN_STATE_ONE;
       firn_object_suspect (collector, object);
     }
-  else if (G_UNLIKELY ((object->state & (FIRN_STATE_EXTRAS | FIRN_STATE_SNOW_WHITE)) != 0 ||
-                       firn_object_has_trait (object, FIRN_TRAIT_LAST_RELEASE | FIRN_TRAIT_PART)))
+  else if (G_UNLIKELY (!firn_object_dies_quietly (object)))
     firn_object_release_last (collector, object);
   else
     {

@@ -36,6 +36,13 @@ firn_slice_is_over (FirnSlice *slice)
   return G_UNLIKELY (slice->work >= slice->check_at) && firn_slice_check (slice);
 }
 
+/* Never zero. */
+static inline gsize
+firn_slice_get_work_until_check (const FirnSlice *slice)
+{
+  return slice->check_at > slice->work ? slice->check_at - slice->work : 1;
+}
+
 static inline gboolean
 firn_slice_is_unlimited (const FirnSlice *slice)
 {

@@ -2,7 +2,7 @@
 
 #include "scheduler/firn-slice-private.h"
 
-#define WORK_BETWEEN_CHECKS 512
+#define WORK_BETWEEN_CHECKS 1024
 #define CALLBACKS_BETWEEN_CHECKS 4
 #define CALLBACK_WORK 8
 
