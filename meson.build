@@ -49,6 +49,7 @@ library_link_args = compiler.get_supported_link_arguments(
 )
 
 subdir('cc')
+subdir('dom')
 
 if get_option('tests')
   subdir('tests')

@@ -20,7 +20,7 @@ enum
   FIRN_INLINE_GRAIN = 8,
   FIRN_INLINE_MAX_SIZE = 256,
   FIRN_INLINE_SIZE_CLASSES = 64,
-  FIRN_INLINE_SLAB_SIZE = 64 * 1024,
+  FIRN_INLINE_SLAB_SIZE = 32 * 1024,
   FIRN_INLINE_FREE_TAG = 1, /* added to the link that stands in a free cell's class word */
 };
 

@@ -2,7 +2,7 @@
 
 #include "memory/firn-heap-private.h"
 
-#define MAX_SLAB_CELL_SIZE ((gsize) 16 * 1024)
+#define MAX_SLAB_CELL_SIZE ((gsize) 8 * 1024)
 #define LAST_LINEAR_CLASS (FIRN_INLINE_MAX_SIZE / FIRN_INLINE_GRAIN)
 #define CLASSES_PER_DOUBLING 4
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The process's source of blocks: 64 KiB, aligned to their size, cut from 2 MiB chunks.
+/* The process's source of blocks: 32 KiB, aligned to their size, cut from 2 MiB chunks.
  * A block that comes back stays resident for a while, since faulting it in again costs ten times
  * what giving it to the system does. */
 

@@ -7,9 +7,10 @@
 #include <errno.h>
 #include <sys/mman.h>
 
-#define BLOCKS_PER_CHUNK 32
+#define BLOCKS_PER_CHUNK 64
 #define CHUNK_SIZE (BLOCKS_PER_CHUNK * FIRN_BLOCK_SIZE)
-#define ALL_BLOCKS G_MAXUINT32
+#define ALL_BLOCKS G_MAXUINT64
+#define BLOCK_BIT(position) ((guint64) 1 << (position))
 #define KEEP_RESIDENT_US G_USEC_PER_SEC
 
 /* A small program should not pay for whole huge pages. */
@@ -18,8 +19,8 @@
 typedef struct
 {
   char *base;
-  guint32 unused;   /* one bit a block */
-  guint32 resident; /* the unused blocks that the system has not had back */
+  guint64 unused;   /* one bit a block */
+  guint64 resident; /* the unused blocks that the system has not had back */
   gint64 touched_at;
   GList link;
 } Chunk;
@@ -38,7 +39,7 @@ get_queue (const Chunk *chunk)
 }
 
 static void
-update_chunk (Chunk *chunk, guint32 unused, guint32 resident)
+update_chunk (Chunk *chunk, guint64 unused, guint64 resident)
 {
   if (get_queue (chunk) != NULL)
     g_queue_unlink (get_queue (chunk), &chunk->link);
@@ -104,7 +105,7 @@ release_resident_blocks (Chunk *chunk)
     {
       gsize end = first;
 
-      while (end < BLOCKS_PER_CHUNK && (chunk->unused & (1U << end)) != 0)
+      while (end < BLOCKS_PER_CHUNK && (chunk->unused & BLOCK_BIT (end)) != 0)
         end++;
       if (end > first)
         madvise (chunk->base + first * FIRN_BLOCK_SIZE, (end - first) * FIRN_BLOCK_SIZE, MADV_DONTNEED);
@@ -126,8 +127,8 @@ firn_pages_take_block (void)
     add_chunk ();
 
   chunk = g_queue_peek_head (warm.length > 0 ? &warm : &cold);
-  position = __builtin_ctz (chunk->resident != 0 ? chunk->resident : chunk->unused);
-  update_chunk (chunk, chunk->unused & ~(1U << position), chunk->resident & ~(1U << position));
+  position = __builtin_ctzll (chunk->resident != 0 ? chunk->resident : chunk->unused);
+  update_chunk (chunk, chunk->unused & ~BLOCK_BIT (position), chunk->resident & ~BLOCK_BIT (position));
 
   block = chunk->base + position * FIRN_BLOCK_SIZE;
   firn_unpoison (block, FIRN_BLOCK_SIZE);
@@ -140,7 +141,7 @@ firn_pages_return_block (gpointer block)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
   gsize offset = (guintptr) block % CHUNK_SIZE;
   Chunk *chunk = g_hash_table_lookup (chunks, (char *) block - offset);
-  guint32 bit = 1U << (offset / FIRN_BLOCK_SIZE);
+  guint64 bit = BLOCK_BIT (offset / FIRN_BLOCK_SIZE);
 
   firn_poison (block, FIRN_BLOCK_SIZE);
   update_chunk (chunk, chunk->unused | bit, chunk->resident | bit);

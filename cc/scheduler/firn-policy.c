@@ -111,18 +111,18 @@ firn_policy_get_next (const FirnCollector *collector, FirnSafePoint safe_point, 
 }
 
 static void
-set_limits (FirnCollector *collector, gsize live_bytes)
+set_limits (FirnCollector *collector, gsize live_bytes, guint growth)
 {
   gsize resources = collector->cost.resources;
 
-  collector->schedule.full_at_bytes = live_bytes + MAX (live_bytes, MIN_GROWTH_BYTES);
+  collector->schedule.full_at_bytes = live_bytes + MAX (live_bytes * growth, MIN_GROWTH_BYTES);
   collector->schedule.full_at_resources = resources + resources / 4 + MIN_GROWTH_RESOURCES;
 }
 
 void
 firn_policy_init (FirnCollector *collector)
 {
-  set_limits (collector, 0);
+  set_limits (collector, 0, 1);
 }
 
 static guint64
@@ -156,9 +156,11 @@ firn_policy_note_end (FirnCollector *collector)
 
   schedule->quick_allowed_at = now + QUICK_DELAY;
 
-  /* What was allocated meanwhile has not been shown to be alive. */
+  /* What was allocated meanwhile has not been shown to be alive. The heap may then double, or
+   * treble if it held no garbage at all, as when a program is building something large. */
   if (collector->kind == FIRN_COLLECTION_FULL)
-    set_limits (collector, bytes - MIN (bytes / 2, firn_policy_get_spent (collector) - schedule->collection_began_at));
+    set_limits (collector, bytes - MIN (bytes / 2, firn_policy_get_spent (collector) - schedule->collection_began_at),
+                collector->graph.found_garbage ? 1 : 2);
 
   /* One that began at an allocation may have left out things that only the loop can traverse. */
   if (schedule->began_at_allocation)

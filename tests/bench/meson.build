@@ -2,5 +2,6 @@ executable(
   'firn-bench',
   'firn-bench.c',
   'bench-cycles.c',
-  dependencies: firn_dep,
+  'bench-dom.c',
+  dependencies: firn_dom_dep,
 )

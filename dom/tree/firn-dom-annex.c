@@ -1,0 +1,107 @@
+/* SPDX-License-Identifier: MIT */
+
+/* User data. A tree holds its annexes as a chain, so that a collection can pause between any two.
+ * Unlinking clears only the user data: every cycle through a tree runs through some, and the tree
+ * stays whole for any code that still has one of its nodes. */
+
+#include "tree/firn-dom-node-private.h"
+
+static gboolean
+is_surely_alive (FirnDomAnnex *annex)
+{
+  return annex->tree != NULL && firn_dom_tree_is_surely_alive (annex->tree);
+}
+
+FIRN_DEFINE_CLASS (FirnDomAnnex, annex, FIRN_REF (user_data), FIRN_KEPT_REF (next), FIRN_CAN_SKIP_IN_CC (is_surely_alive))
+
+/* Takes over the caller's reference. */
+static void
+join_chain (FirnDomAnnex *annex, FirnDomTree *tree)
+{
+  annex->tree = tree;
+  annex->link = &tree->annexes;
+  annex->next = tree->annexes;
+  if (annex->next != NULL)
+    annex->next->link = &annex->next;
+  tree->annexes = annex;
+}
+
+/* Gives the chain's reference to the caller. */
+static void
+leave_chain (FirnDomAnnex *annex)
+{
+  if (annex->next != NULL)
+    annex->next->link = annex->link;
+  *annex->link = g_steal_pointer (&annex->next);
+  annex->tree = NULL;
+}
+
+void
+firn_dom_annex_move (FirnDomAnnex *annex, FirnDomTree *tree)
+{
+  leave_chain (annex);
+  join_chain (annex, tree);
+}
+
+void
+firn_dom_annex_remove (FirnDomNode *node)
+{
+  g_autoptr (FirnDomAnnex) annex = node->annex;
+
+  node->tree = annex->tree;
+  node->has_annex = FALSE;
+  leave_chain (annex);
+  firn_clear (&annex->user_data);
+}
+
+/**
+ * firn_dom_node_set_user_data:
+ * @node: a node
+ * @object: (type Firn.Object) (nullable): a native object, which may be a node
+ *
+ * Makes the node hold a reference to an object. If the object refers back into the tree, the cycle
+ * is collected. This is a safe point.
+ */
+void
+firn_dom_node_set_user_data (FirnDomNode *node, gpointer object)
+{
+  g_autoptr (FirnDomNode) held = NULL;
+  g_autoptr (FirnInhibitor) inhibitor = NULL;
+
+  g_return_if_fail (FIRN_DOM_IS_NODE (node));
+  g_return_if_fail (object == NULL || firn_claim (object));
+
+  /* The inhibitor ends first, so the node is held through the safe point. */
+  held = firn_ref (node);
+  inhibitor = firn_inhibit ();
+
+  if (object != NULL && !node->has_annex)
+    {
+      FirnDomAnnex *annex = annex_new ();
+
+      join_chain (annex, node->tree);
+      node->annex = annex;
+      node->has_annex = TRUE;
+    }
+
+  if (object != NULL)
+    firn_set (&node->annex->user_data, object);
+  else if (node->has_annex)
+    firn_dom_annex_remove (node);
+}
+
+/**
+ * firn_dom_node_get_user_data:
+ * @node: a node
+ *
+ * Gets the object that the node holds.
+ *
+ * Returns: (type Firn.Object) (transfer none) (nullable): the object
+ */
+gpointer
+firn_dom_node_get_user_data (FirnDomNode *node)
+{
+  g_return_val_if_fail (FIRN_DOM_IS_NODE (node), NULL);
+
+  return node->has_annex ? node->annex->user_data : NULL;
+}

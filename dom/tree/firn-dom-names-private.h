@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A document's names. Within one document equal names, prefixes and URIs are equal pointers. */
+
+#pragma once
+
+#include <glib.h>
+
+#define FIRN_DOM_XML_NAMESPACE "http://www.w3.org/XML/1998/namespace"
+#define FIRN_DOM_XMLNS_NAMESPACE "http://www.w3.org/2000/xmlns/"
+
+typedef struct
+{
+  const char *qualified;
+  const char *local;
+  const char *prefix; /* or NULL */
+  const char *uri;    /* or NULL */
+  guint32 qualified_length;
+  gboolean declares_namespace;
+} FirnDomName;
+
+typedef struct
+{
+  GHashTable *names;
+  GStringChunk *strings;
+} FirnDomNames;
+
+const FirnDomName *firn_dom_names_intern (FirnDomNames *names, const char *uri, const char *prefix, const char *local);
+void firn_dom_names_clear (FirnDomNames *names);

@@ -1,0 +1,69 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tree/firn-dom-names-private.h"
+
+#include <string.h>
+
+static guint
+hash_nullable (const char *string)
+{
+  return string != NULL ? g_str_hash (string) : 0;
+}
+
+static guint
+hash_name (gconstpointer data)
+{
+  const FirnDomName *name = data;
+
+  return (g_str_hash (name->local) * 31 + hash_nullable (name->prefix)) * 31 + hash_nullable (name->uri);
+}
+
+static gboolean
+equal_names (gconstpointer data_a, gconstpointer data_b)
+{
+  const FirnDomName *a = data_a, *b = data_b;
+
+  return g_str_equal (a->local, b->local) && g_strcmp0 (a->prefix, b->prefix) == 0 && g_strcmp0 (a->uri, b->uri) == 0;
+}
+
+static const char *
+intern_string (FirnDomNames *names, const char *string)
+{
+  return string != NULL ? g_string_chunk_insert_const (names->strings, string) : NULL;
+}
+
+const FirnDomName *
+firn_dom_names_intern (FirnDomNames *names, const char *uri, const char *prefix, const char *local)
+{
+  g_autofree char *qualified = NULL;
+  FirnDomName *name;
+
+  if (names->names == NULL)
+    {
+      names->names = g_hash_table_new_full (hash_name, equal_names, g_free, NULL);
+      names->strings = g_string_chunk_new (1024);
+    }
+
+  name = g_hash_table_lookup (names->names, &(FirnDomName){ .local = local, .prefix = prefix, .uri = uri });
+  if (name != NULL)
+    return name;
+
+  name = g_new (FirnDomName, 1);
+  name->local = intern_string (names, local);
+  name->prefix = intern_string (names, prefix);
+  name->uri = intern_string (names, uri);
+  qualified = prefix != NULL ? g_strconcat (prefix, ":", local, NULL) : NULL;
+  name->qualified = prefix != NULL ? intern_string (names, qualified) : name->local;
+  name->qualified_length = strlen (name->qualified);
+  name->declares_namespace = g_strcmp0 (uri, FIRN_DOM_XMLNS_NAMESPACE) == 0;
+
+  g_hash_table_add (names->names, name);
+  return name;
+}
+
+void
+firn_dom_names_clear (FirnDomNames *names)
+{
+  g_clear_pointer (&names->names, g_hash_table_unref);
+  g_clear_pointer (&names->strings, g_string_chunk_free);
+}
