@@ -52,5 +52,6 @@ subdir('cc')
 subdir('dom')
 
 if get_option('tests')
+  subdir('examples')
   subdir('tests')
 endif

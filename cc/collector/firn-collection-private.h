@@ -25,12 +25,20 @@ typedef struct
   guint64 edges;
 } FirnRecount;
 
-FirnRecount firn_group_recount (FirnCollector *collector, const FirnGroup *group, gboolean is_pinned);
+FirnRecount
+firn_group_recount (FirnCollector *collector, const FirnGroup *group, gboolean is_pinned);
 gboolean firn_group_prove (FirnCollector *collector, FirnGroup *group);
 void firn_group_unlink (FirnCollector *collector, const FirnGroup *group);
 
 static inline gboolean
+firn_group_fits_in_step (const FirnCollector *collector, const FirnGroup *group)
+{
+  return group->size <= FIRN_SMALL_GROUP || firn_slice_is_unlimited (&collector->slice);
+}
+
+static inline gboolean
 firn_collector_has_dead (const FirnCollector *collector)
 {
-  return collector->snow_white.length > 0 || firn_stand_in_can_release (collector, collector->slice.safe_point);
+  return collector->snow_white.length > 0 ||
+         firn_stand_in_can_release (collector, collector->slice.safe_point);
 }

@@ -17,9 +17,8 @@ firn_collection_begin (FirnCollector *collector, FirnCollectionKind kind)
   firn_vector_swap (&collector->purple.young, &collector->purple.unsorted);
 
   graph->husk = (FirnObject){ .klass = &firn_husk_class, .state = FIRN_STATE_LEAF };
-  graph->stop_states = FIRN_STATE_LEAF | FIRN_STATE_SNOW_WHITE | (kind == FIRN_COLLECTION_QUICK ? FIRN_STATE_OLD : 0);
-  /* A quick collection cannot clear a suspect, whose cycle may run through an old object. */
-  graph->kept_states = ~(guint32) (FIRN_STATE_TALLY | (kind == FIRN_COLLECTION_QUICK ? 0 : FIRN_STATE_PURPLE));
+  graph->stop_states = FIRN_STATE_LEAF | FIRN_STATE_SNOW_WHITE |
+                       (kind == FIRN_COLLECTION_QUICK ? FIRN_STATE_OLD : 0);
   graph->n_kinds_asked = 0;
   graph->roots_cursor = 0;
   graph->was_paused = graph->found_garbage = graph->is_incomplete = FALSE;
@@ -86,7 +85,7 @@ finish (FirnCollector *collector)
   firn_collection_end_generation (collector);
 
   if ((collector->debug & FIRN_DEBUG_VERIFY) != 0)
-    firn_verify_now_and_then (collector, collector->slice.safe_point);
+    firn_verify_now_and_then (collector);
 }
 
 /* Works on the present phase, and returns whether the whole collection has finished. */

@@ -29,14 +29,14 @@ typedef struct
 typedef struct
 {
   FirnVector tables[2];
-  FirnVector pending;   /* the targets of edges that are yet to be followed */
-  FirnVector open;      /* FirnGroup: those on the search's path */
-  FirnVector closed;    /* FirnGroup: those that may be garbage, each after all that it reaches */
-  FirnObject husk;      /* takes the place of a node that is freed */
+  FirnVector pending; /* the targets of edges that are yet to be followed */
+  FirnVector open;    /* FirnGroup: those on the search's path */
+  FirnVector closed;  /* FirnGroup: those that may be garbage, each after all that it reaches */
+  FirnObject husk;    /* takes the place of a node that is freed */
 
   guint32 root;        /* the index of the present root */
   guint32 stop_states; /* edges to objects with these are not followed */
-  guint32 kept_states; /* a visit clears the others */
+
   guint32 n_to_move;   /* members of the last closed group that are still in the first table */
   guint n_kinds_asked; /* participants that have given all their roots */
   gsize roots_cursor;
@@ -54,7 +54,8 @@ typedef struct
 static inline FirnObject **
 firn_graph_get_place (const FirnGraph *graph, guint32 index)
 {
-  return firn_vector_at (&graph->tables[index / FIRN_GRAPH_NESTED], FirnObject *, index % FIRN_GRAPH_NESTED);
+  return firn_vector_at (&graph->tables[index / FIRN_GRAPH_NESTED], FirnObject *,
+                         index % FIRN_GRAPH_NESTED);
 }
 
 static inline gboolean
@@ -78,7 +79,10 @@ firn_group_get_member (const FirnGraph *graph, const FirnGroup *group, guint32 p
 
 /* Calls an inline function on each member, a block of the table at a time. */
 static FIRN_ALWAYS_INLINE void
-firn_group_for_each (const FirnGraph *graph, const FirnGroup *group, void (*func) (gpointer data, FirnObject *member), gpointer data)
+firn_group_for_each (const FirnGraph *graph,
+                     const FirnGroup *group,
+                     void (*func) (gpointer data, FirnObject *member),
+                     gpointer data)
 {
   const guint32 per_block = FIRN_BLOCK_SIZE / sizeof (gpointer);
   guint32 end = group->first + group->size;

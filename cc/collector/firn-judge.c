@@ -32,7 +32,8 @@ sum_counts (FirnCollector *collector, const FirnGroup *group)
       if (firn_slice_is_over (&collector->slice))
         return FALSE;
 
-      graph->judged_counts += firn_node_get_count (collector, firn_group_get_member (graph, group, graph->n_judged++));
+      graph->judged_counts +=
+          firn_node_get_count (collector, firn_group_get_member (graph, group, graph->n_judged++));
       collector->slice.work++;
     }
 
@@ -44,7 +45,8 @@ static gboolean
 deserves_recount (const FirnGraph *graph, const FirnGroup *group)
 {
   return graph->judged_counts == group->edges ||
-         (((group->traits & FIRN_TRAIT_DOUBTFUL) != 0 || graph->judged_counts < group->edges) && (group->size <= FIRN_SMALL_GROUP || !graph->was_paused));
+         (((group->traits & FIRN_TRAIT_DOUBTFUL) != 0 || graph->judged_counts < group->edges) &&
+          (group->size <= FIRN_SMALL_GROUP || !graph->was_paused));
 }
 
 static void
@@ -77,7 +79,7 @@ judge (FirnCollector *collector, FirnGroup *group)
   if (!deserves_recount (&collector->graph, group))
     return TRUE;
 
-  if (group->size > FIRN_SMALL_GROUP && !firn_slice_is_unlimited (slice) && !collector->graph.is_waiting_for_slice)
+  if (!firn_group_fits_in_step (collector, group) && !collector->graph.is_waiting_for_slice)
     {
       collector->graph.is_waiting_for_slice = TRUE;
       firn_slice_end_early (slice);

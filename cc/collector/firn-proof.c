@@ -40,7 +40,8 @@ count_inner_edge (gpointer data, FirnObject *target, const char *name, FirnEdgeF
 {
   Counter *counter = data;
 
-  if (!firn_object_is_owned_by (target, counter->collector) || (target->state & FIRN_STATE_MEMBER) == 0)
+  if (!firn_object_is_owned_by (target, counter->collector) ||
+      (target->state & FIRN_STATE_MEMBER) == 0)
     return;
 
   counter->result.edges++;
@@ -60,6 +61,12 @@ restore_index (gpointer data, FirnObject *member)
   member->state &= ~FIRN_STATE_MEMBER;
 }
 
+static gboolean
+is_explained (const Counter *counter)
+{
+  return counter->result.edges == counter->counts && !counter->result.is_overcounted;
+}
+
 FirnRecount
 firn_group_recount (FirnCollector *collector, const FirnGroup *group, gboolean is_pinned)
 {
@@ -71,7 +78,7 @@ firn_group_recount (FirnCollector *collector, const FirnGroup *group, gboolean i
   firn_group_for_each (&collector->graph, group, restore_index, &counter);
 
   collector->slice.work += group->size + counter.result.edges;
-  counter.result.is_garbage = !counter.has_changed && !counter.result.is_overcounted && counter.result.edges == counter.counts;
+  counter.result.is_garbage = !counter.has_changed && is_explained (&counter);
   return counter.result;
 }
 
@@ -83,7 +90,8 @@ is_confirmed (const FirnGraph *graph, const FirnGroup *group)
       FirnObject *member = firn_group_get_member (graph, group, i);
       const FirnParticipant *participant = member->klass->participant;
 
-      if (participant != NULL && participant->confirm != NULL && !participant->confirm (firn_stand_in_get_thing (member)))
+      if (participant != NULL && participant->confirm != NULL &&
+          !participant->confirm (firn_stand_in_get_thing (member)))
         return FALSE;
     }
 

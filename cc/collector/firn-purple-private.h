@@ -16,22 +16,28 @@ firn_purple_put (FirnVector *stack, FirnObject *object)
   firn_stack_push (stack, object);
 }
 
-/* Pops an entry and returns its object, or NULL if it was stale. This is the lazy cleanup: a ref
- * or a death leaves the entry where it is. */
+/* Pops an entry, and returns its object if that has all of `states` and can still be on a cycle.
+ * This is the lazy cleanup: a ref or a death leaves the entry where it is. */
 static inline FirnObject *
-firn_purple_take (FirnCollector *collector, FirnVector *stack)
+firn_purple_take_if (FirnCollector *collector, FirnVector *stack, guint32 states)
 {
   FirnObject *object = firn_stack_pop (stack);
 
   collector->slice.work++;
   object->state &= ~FIRN_STATE_BUFFERED;
-  if ((object->state & (FIRN_STATE_PURPLE | FIRN_STATE_LEAF)) == FIRN_STATE_PURPLE && firn_object_is_held (object))
+  if ((object->state & (states | FIRN_STATE_LEAF)) == states && firn_object_is_held (object))
     return object;
 
   if (object->klass == &firn_husk_class)
     firn_heap_free (&collector->heap, object);
 
   return NULL;
+}
+
+static inline FirnObject *
+firn_purple_take (FirnCollector *collector, FirnVector *stack)
+{
+  return firn_purple_take_if (collector, stack, FIRN_STATE_PURPLE);
 }
 
 /* Leaves a suspect for a later, deeper collection. */
@@ -53,7 +59,8 @@ firn_traits_are_safe (const FirnCollector *collector, FirnTraits traits)
 static inline gboolean
 firn_node_ask_skip_hook (FirnCollector *collector, FirnObject *object, FirnSkipFunc hook)
 {
-  if (hook == NULL || (collector->debug & FIRN_DEBUG_NO_SKIP) != 0 || !hook (firn_node_get_subject (object)))
+  if (hook == NULL || (collector->debug & FIRN_DEBUG_NO_SKIP) != 0 ||
+      !hook (firn_node_get_subject (object)))
     return FALSE;
 
   collector->stats.objects_skipped++;

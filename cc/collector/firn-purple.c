@@ -13,7 +13,8 @@ sort_suspect (FirnCollector *collector, FirnVector *from)
   if (object == NULL)
     return;
 
-  if (G_UNLIKELY (object->klass->can_skip != NULL) && firn_traits_are_safe (collector, object->klass->traits))
+  if (G_UNLIKELY (object->klass->can_skip != NULL) &&
+      firn_traits_are_safe (collector, object->klass->traits))
     {
       /* The hook may take and release references, which must not buffer the object twice. */
       gboolean is_alive;
@@ -28,10 +29,27 @@ sort_suspect (FirnCollector *collector, FirnVector *from)
         }
     }
 
-  if (collector->kind == FIRN_COLLECTION_QUICK && (object->state & FIRN_STATE_OLD) != 0)
+  if (collector->kind != FIRN_COLLECTION_QUICK)
+    firn_purple_put (&purple->survivors, object);
+  else if ((object->state & FIRN_STATE_OLD) != 0)
     firn_purple_put (&purple->old, object);
   else
     firn_purple_put (&purple->roots, object);
+}
+
+/* A deep collection settles every suspicion that is older than its search, so those are cleared
+ * now, once the hooks have had their say. A quick one settles none: the cycle may run through an
+ * old object. Nor does any settle a later one, since it may have seen the edge that has gone. */
+static void
+clear_suspect (FirnCollector *collector)
+{
+  FirnObject *object = firn_purple_take (collector, &collector->purple.survivors);
+
+  if (object == NULL)
+    return;
+
+  object->state &= ~FIRN_STATE_PURPLE;
+  firn_purple_put (&collector->purple.roots, object);
 }
 
 /* Drops stale and surely live suspects, and makes roots of the rest. */
@@ -45,6 +63,8 @@ firn_purple_forget_skippable (FirnCollector *collector)
       sort_suspect (collector, &purple->unsorted);
     else if (purple->old.length > 0 && collector->kind != FIRN_COLLECTION_QUICK)
       sort_suspect (collector, &purple->old);
+    else if (purple->survivors.length > 0)
+      clear_suspect (collector);
     else
       return TRUE;
 

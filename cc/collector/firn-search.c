@@ -17,8 +17,6 @@
 #include "collector/firn-collection-private.h"
 #include "object/firn-edges-private.h"
 
-
-
 /* Snow white objects are freed while they are still in the cache. */
 #define SNOW_WHITE_BATCH 256
 
@@ -45,7 +43,8 @@ count_untallied_edge (FirnCollector *collector, FirnObject *target)
       return 0;
     }
 
-  if (!firn_traits_are_safe (collector, target->klass->traits) || firn_node_get_count (collector, target) > MAX_TALLY)
+  if (!firn_traits_are_safe (collector, target->klass->traits) ||
+      firn_node_get_count (collector, target) > MAX_TALLY)
     return FIRN_TRAIT_UNTALLIED;
 
   return FIRN_TRAIT_DOUBTFUL;
@@ -136,12 +135,13 @@ visit (FirnCollector *collector, FirnGroup *group, FirnObject *object, gboolean 
   guint32 index = graph->tables[0].length;
   guint32 n_pending = graph->pending.length;
   guint64 count = object->state / FIRN_STATE_ONE;
-  
+
   Edges edges = { .collector = collector, .lowest = index, .traits = klass->traits };
 
   guint32 tally = count - by_edge;
 
-  if (G_UNLIKELY ((klass->traits & FIRN_TRAIT_OTHER_EDGES) != 0 || (object->state & FIRN_STATE_SPILLED) != 0 || count > MAX_TALLY))
+  if (G_UNLIKELY ((klass->traits & FIRN_TRAIT_OTHER_EDGES) != 0 ||
+                  (object->state & FIRN_STATE_SPILLED) != 0 || count > MAX_TALLY))
     {
       if ((klass->traits & FIRN_TRAIT_UNCOUNTED) != 0)
         *firn_stand_in_get_edges_in (object) = by_edge;
@@ -152,7 +152,8 @@ visit (FirnCollector *collector, FirnGroup *group, FirnObject *object, gboolean 
     }
 
   object->index = index;
-  object->state = (object->state & graph->kept_states) | FIRN_STATE_OLD | tally * FIRN_STATE_TALLY_ONE;
+  object->state =
+      (object->state & ~FIRN_STATE_TALLY) | FIRN_STATE_OLD | tally * FIRN_STATE_TALLY_ONE;
   firn_stack_push (&graph->tables[0], object);
 
   firn_edges_visit_refs (object, add_edge, &edges);
@@ -191,7 +192,8 @@ may_visit_unusual (FirnCollector *collector, FirnObject *object, gboolean by_edg
       return FALSE;
     }
 
-  if (!firn_node_ask_skip_hook (collector, object, by_edge ? klass->can_skip_this : klass->can_skip_in_cc))
+  if (!firn_node_ask_skip_hook (collector, object,
+                                by_edge ? klass->can_skip_this : klass->can_skip_in_cc))
     return TRUE;
 
   if (!by_edge)
@@ -203,8 +205,21 @@ may_visit_unusual (FirnCollector *collector, FirnObject *object, gboolean by_edg
 static FIRN_ALWAYS_INLINE gboolean
 may_visit (FirnCollector *collector, FirnObject *object, gboolean by_edge)
 {
-  return G_LIKELY (firn_object_is_owned_by (object, collector) && !firn_object_has_trait (object, FIRN_TRAIT_SKIPS)) ||
+  return G_LIKELY (firn_object_is_owned_by (object, collector) &&
+                   !firn_object_has_trait (object, FIRN_TRAIT_SKIPS)) ||
          may_visit_unusual (collector, object, by_edge);
+}
+
+/* Returns the next object to visit, or NULL. */
+static FIRN_ALWAYS_INLINE FirnObject *
+follow_edge (FirnCollector *collector, FirnGroup *group, FirnObject *target)
+{
+  if (G_LIKELY (firn_object_is_held (target) && may_visit (collector, target, TRUE)))
+    return visit (collector, group, target, TRUE);
+
+  group->traits |= firn_object_is_held (target) ? FIRN_TRAIT_OUTER_EDGES : FIRN_TRAIT_DOUBTFUL;
+  collector->slice.work++;
+  return NULL;
 }
 
 /* Returns the edge's target, if it is yet to be visited. */
@@ -215,9 +230,10 @@ take_pending_edge (FirnCollector *collector, FirnGroup *group)
   FirnObject *target = firn_stack_pop (&graph->pending);
   Edges edges = { .collector = collector, .lowest = group->first };
 
-  collector->slice.work++;
   if (!count_edge (&edges, target))
     return target;
+
+  collector->slice.work++;
 
   merge_groups (graph, group, &edges);
   return NULL;
@@ -232,21 +248,23 @@ needs_judging (const FirnGroup *group)
 
 /* A root's group has no edge into it from the graph, so nothing else has to go first. */
 static gboolean
-unlink_if_garbage (FirnCollector *collector, FirnGroup *group)
+can_go_at_once (const FirnCollector *collector, const FirnGroup *group)
 {
-  if (group->edges != group->counts || (group->traits & (FIRN_TRAIT_UNCOUNTED | FIRN_TRAIT_DOUBTFUL)) != 0 ||
-      collector->graph.root_was_paused ||
-      (group->size > FIRN_SMALL_GROUP && !firn_slice_is_unlimited (&collector->slice)))
-    return FALSE;
+  return group->edges == group->counts &&
+         (group->traits & (FIRN_TRAIT_UNCOUNTED | FIRN_TRAIT_DOUBTFUL)) == 0 &&
+         !collector->graph.root_was_paused && firn_group_fits_in_step (collector, group);
+}
 
-  /* With no pause and every edge tallied, the search was itself the proof, unless a participant
-   * or the verifier has a say. [proof] */
-  if (((group->traits & (FIRN_TRAIT_STAND_IN | FIRN_TRAIT_UNTALLIED)) != 0 || (collector->debug & FIRN_DEBUG_VERIFY) != 0) &&
-      !firn_group_prove (collector, group))
-    return FALSE;
+/* With no pause and every edge tallied, the search was itself the proof, unless a participant or
+ * the verifier has a say. [proof] */
+static gboolean
+is_proved (FirnCollector *collector, FirnGroup *group)
+{
+  if ((group->traits & (FIRN_TRAIT_STAND_IN | FIRN_TRAIT_UNTALLIED)) == 0 &&
+      (collector->debug & FIRN_DEBUG_VERIFY) == 0)
+    return TRUE;
 
-  firn_group_unlink (collector, group);
-  return TRUE;
+  return firn_group_prove (collector, group);
 }
 
 static void
@@ -256,19 +274,22 @@ close_root_group (FirnCollector *collector, FirnGroup *group)
   FirnObject *root;
 
   collector->stats.objects_visited += group->size;
-  if (unlink_if_garbage (collector, group))
+
+  if (!can_go_at_once (collector, group))
     {
+      if (needs_judging (group))
+        *firn_vector_push (&graph->closed, FirnGroup) = *group;
+    }
+  else if (is_proved (collector, group))
+    {
+      firn_group_unlink (collector, group);
       firn_vector_drop (&graph->tables[0], gpointer, group->size);
       return;
     }
 
-  
-
   root = firn_group_get_member (graph, group, 0);
   if ((root->state & FIRN_STATE_PURPLE) != 0)
     firn_purple_postpone (collector, root);
-  if (needs_judging (group))
-    *firn_vector_push (&graph->closed, FirnGroup) = *group;
 }
 
 static void
@@ -279,7 +300,6 @@ move_nested_members (FirnCollector *collector)
   while (graph->n_to_move > 0 && !firn_slice_is_over (&collector->slice))
     {
       FirnObject *member = firn_stack_pop (&graph->tables[0]);
-
 
       member->index = FIRN_GRAPH_NESTED + graph->tables[1].length;
       firn_stack_push (&graph->tables[1], member);
@@ -322,16 +342,7 @@ search (FirnCollector *collector, FirnObject *root)
 
   while (!firn_slice_is_over (&collector->slice))
     if (next != NULL)
-      {
-        FirnObject *object = g_steal_pointer (&next);
-
-        if (G_UNLIKELY (!firn_object_is_held (object)))
-          group.traits |= FIRN_TRAIT_DOUBTFUL;
-        else if (may_visit (collector, object, TRUE))
-          next = visit (collector, &group, object, TRUE);
-        else
-          group.traits |= FIRN_TRAIT_OUTER_EDGES;
-      }
+      next = follow_edge (collector, &group, next);
     else if (G_UNLIKELY (graph->n_to_move > 0))
       move_nested_members (collector);
     else if (graph->pending.length > group.n_pending_before)
@@ -340,7 +351,9 @@ search (FirnCollector *collector, FirnObject *root)
       close_nested_group (graph, &group);
     else
       {
-        close_root_group (collector, &(FirnGroup){ group.first, graph->tables[0].length - group.first, group.counts, group.edges, group.traits, 0 });
+        close_root_group (collector,
+                          &(FirnGroup){ group.first, graph->tables[0].length - group.first,
+                                        group.counts, group.edges, group.traits, 0 });
         return;
       }
 
@@ -365,20 +378,23 @@ begin_root (FirnCollector *collector, FirnObject *object)
 static inline gboolean
 is_new_root (const FirnGraph *graph, const FirnObject *object)
 {
-  return firn_object_is_held (object) && (object->state & (FIRN_STATE_LEAF | FIRN_STATE_SNOW_WHITE)) == 0 && !firn_graph_has (graph, object);
+  return firn_object_is_held (object) &&
+         (object->state & (FIRN_STATE_LEAF | FIRN_STATE_SNOW_WHITE)) == 0 &&
+         !firn_graph_has (graph, object);
 }
 
 static void
 try_suspect (FirnCollector *collector)
 {
-  FirnObject *object = firn_purple_take (collector, &collector->purple.roots);
+  guint32 states = collector->kind == FIRN_COLLECTION_QUICK ? FIRN_STATE_PURPLE : 0;
+  FirnObject *object = firn_purple_take_if (collector, &collector->purple.roots, states);
 
   if (object == NULL)
     return;
 
   if (is_new_root (&collector->graph, object))
     begin_root (collector, object);
-  else
+  else if ((object->state & FIRN_STATE_PURPLE) != 0)
     firn_purple_postpone (collector, object);
 }
 
@@ -388,7 +404,8 @@ try_next_cells (FirnCollector *collector)
 {
   FirnHeapCursor *cursor = &collector->heap.cursor;
   FirnSlab *slab = cursor->slab_link->data;
-  gsize limit = MIN (slab->n_cells - cursor->position, firn_slice_get_work_until_check (&collector->slice));
+  gsize limit =
+      MIN (slab->n_cells - cursor->position, firn_slice_get_work_until_check (&collector->slice));
   FirnObject *root = NULL;
   gsize n_seen = 0;
 
@@ -435,7 +452,8 @@ ask_for_extra_roots (FirnCollector *collector)
     {
       if (!firn_traits_are_safe (collector, klass->traits))
         graph->is_incomplete = TRUE;
-      else if (klass->participant->add_roots (&graph->roots_cursor, &(FirnVisitor){ collector, add_extra_root, graph }))
+      else if (klass->participant->add_roots (&graph->roots_cursor,
+                                              &(FirnVisitor){ collector, add_extra_root, graph }))
         return;
     }
 
@@ -455,7 +473,8 @@ try_next_root (FirnCollector *collector)
     try_next_cells (collector);
   else if (graph->pending.length > 0)
     try_extra_root (collector);
-  else if (collector->kind != FIRN_COLLECTION_QUICK && graph->n_kinds_asked < collector->stand_in_classes->len)
+  else if (collector->kind != FIRN_COLLECTION_QUICK &&
+           graph->n_kinds_asked < collector->stand_in_classes->len)
     ask_for_extra_roots (collector);
   else
     return FALSE;

@@ -12,7 +12,6 @@ void
 firn_cell_retire_slowly (FirnCollector *collector, FirnObject *cell)
 {
   FirnGraph *graph = &collector->graph;
-  
 
   if ((cell->state & FIRN_STATE_EXTRAS) != 0)
     firn_extras_remove (collector, cell);

@@ -37,7 +37,8 @@ release_outer_edges (gpointer collector, FirnObject *member)
     {
       FirnObject **target = G_STRUCT_MEMBER_P (member, field->offset);
 
-      if (*target != NULL && !(firn_object_is_owned_by (*target, collector) && ((*target)->state & FIRN_STATE_MEMBER) != 0))
+      if (*target != NULL && !(firn_object_is_owned_by (*target, collector) &&
+                               ((*target)->state & FIRN_STATE_MEMBER) != 0))
         firn_edges_release_field (collector, member, target);
     }
 }
@@ -170,8 +171,9 @@ unlink_carefully (FirnCollector *collector, const FirnGroup *group)
 void
 firn_group_unlink (FirnCollector *collector, const FirnGroup *group)
 {
-  if ((group->traits & (FIRN_TRAIT_CAREFUL_UNLINK | FIRN_TRAIT_OWNS_MORE | FIRN_TRAIT_DESTRUCTOR)) == 0 &&
-      (group->size <= FIRN_SMALL_GROUP || firn_slice_is_unlimited (&collector->slice)))
+  if ((group->traits &
+       (FIRN_TRAIT_CAREFUL_UNLINK | FIRN_TRAIT_OWNS_MORE | FIRN_TRAIT_DESTRUCTOR)) == 0 &&
+      firn_group_fits_in_step (collector, group))
     free_outright (collector, group);
   else if ((group->traits & FIRN_TRAIT_CAREFUL_UNLINK) == 0)
     unlink_plainly (collector, group);

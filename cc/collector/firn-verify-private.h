@@ -11,4 +11,4 @@ gboolean firn_verify_group_counts (FirnCollector *collector, const FirnGroup *gr
 void firn_verify_group_unlinked (FirnCollector *collector, const FirnGroup *group);
 
 /* Checks the whole heap: at every call while it is small, and less often as it grows. */
-void firn_verify_now_and_then (FirnCollector *collector, FirnSafePoint safe_point);
+void firn_verify_now_and_then (FirnCollector *collector);

@@ -2,8 +2,8 @@
 
 #include "collector/firn-verify-private.h"
 
+#include "collector/firn-purple-private.h"
 #include "object/firn-edges-private.h"
-#include "object/firn-stand-in-private.h"
 
 /* Each chance to verify pays for this many objects. */
 #define OBJECTS_PER_CHANCE 32
@@ -11,56 +11,110 @@
 typedef struct
 {
   FirnCollector *collector;
-  FirnObject *holder;
+  GPtrArray *holders;
+  FirnObject *holder;  /* the one being traversed */
   GHashTable *n_edges; /* by target */
-  gboolean failed;
+  FirnObject *culprit; /* a target with more edges than its count */
+  GPtrArray *fields;   /* the names of those edges */
 } Audit;
 
+static guint64
+get_count (FirnCollector *collector, FirnObject *target)
+{
+  return firn_cell_is_free (target) ? 0 : firn_node_get_count (collector, target);
+}
+
 static void
-audit_edge (gpointer data, FirnObject *target, const char *name, FirnEdgeFlags flags)
+count_edge (gpointer data, FirnObject *target, const char *name, FirnEdgeFlags flags)
 {
   Audit *audit = data;
-  gboolean is_freed = firn_cell_is_free (target);
   gsize n_edges = GPOINTER_TO_SIZE (g_hash_table_lookup (audit->n_edges, target)) + 1;
-  guint64 count;
 
-  if (audit->failed || !firn_object_is_owned_by (target, audit->collector) ||
-      (!is_freed && firn_object_has_trait (target, FIRN_TRAIT_UNCOUNTED)))
+  if (!firn_object_is_owned_by (target, audit->collector))
+    return;
+  if (!firn_cell_is_free (target) &&
+      (firn_object_has_trait (target, FIRN_TRAIT_UNCOUNTED) ||
+       !firn_traits_are_safe (audit->collector, target->klass->traits)))
     return;
 
   g_hash_table_insert (audit->n_edges, target, GSIZE_TO_POINTER (n_edges));
-  count = is_freed ? 0 : firn_node_get_count (audit->collector, target);
-  if (n_edges <= count)
+  if (n_edges > get_count (audit->collector, target))
+    audit->culprit = target;
+}
+
+static void
+name_edge (gpointer data, FirnObject *target, const char *name, FirnEdgeFlags flags)
+{
+  Audit *audit = data;
+  g_autofree char *field = NULL;
+
+  if (target != audit->culprit)
     return;
 
-  audit->failed = TRUE;
-  g_critical ("%s.%s is reported edge number %zu to %s %p, whose count is %" G_GUINT64_FORMAT
-              ": a declared field is dangling or does not own its reference",
-              firn_node_get_name (audit->holder), name, n_edges,
-              is_freed ? firn_husk_class.name : firn_node_get_name (target), is_freed ? (gpointer) target : firn_node_get_subject (target), count);
+  field = g_strdup_printf ("%s.%s", firn_node_get_name (audit->holder), name);
+  if (!g_ptr_array_find_with_equal_func (audit->fields, field, g_str_equal, NULL))
+    g_ptr_array_add (audit->fields, g_steal_pointer (&field));
+}
+
+static void
+visit_holders (Audit *audit, FirnEdgeFunc func)
+{
+  for (guint i = 0; i < audit->holders->len; i++)
+    {
+      audit->holder = audit->holders->pdata[i];
+      firn_edges_visit (audit->collector, audit->holder, func, audit);
+    }
+}
+
+/* There is no telling which of the edges is the false one, so the message names them all. */
+static gboolean
+audit_counts (FirnCollector *collector, GPtrArray *holders)
+{
+  g_autoptr (GHashTable) n_edges = g_hash_table_new (NULL, NULL);
+  g_autoptr (GPtrArray) fields = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+  g_autofree char *names = NULL;
+  Audit audit = {
+    .collector = collector, .holders = holders, .n_edges = n_edges, .fields = fields
+  };
+
+  visit_holders (&audit, count_edge);
+  if (audit.culprit == NULL)
+    return TRUE;
+
+  visit_holders (&audit, name_edge);
+  names = g_strjoinv (", ", (char **) fields->pdata);
+  g_critical ("More edges (%zu) than the count (%" G_GUINT64_FORMAT
+              ") of %s: a field is dangling or does not own its reference, among %s",
+              GPOINTER_TO_SIZE (g_hash_table_lookup (n_edges, audit.culprit)),
+              get_count (collector, audit.culprit),
+              firn_cell_is_free (audit.culprit) ? firn_husk_class.name
+                                                : firn_node_get_name (audit.culprit),
+              names);
+  return FALSE;
+}
+
+static void
+add_holder (gpointer holders, FirnObject *object)
+{
+  g_ptr_array_add (holders, object);
 }
 
 gboolean
 firn_verify_group_counts (FirnCollector *collector, const FirnGroup *group)
 {
-  g_autoptr (GHashTable) n_edges = g_hash_table_new (NULL, NULL);
-  Audit audit = { collector, NULL, n_edges, FALSE };
+  g_autoptr (GPtrArray) members = g_ptr_array_sized_new (group->size);
 
-  for (guint32 i = 0; i < group->size && !audit.failed; i++)
-    {
-      audit.holder = firn_group_get_member (&collector->graph, group, i);
-      firn_edges_visit (collector, audit.holder, audit_edge, &audit);
-    }
-
-  return !audit.failed;
+  firn_group_for_each (&collector->graph, group, add_holder, members);
+  return audit_counts (collector, members);
 }
 
 static void
 report_edge_left (gpointer data, FirnObject *target, const char *name, FirnEdgeFlags flags)
 {
   if ((flags & FIRN_EDGE_KEPT) == 0)
-    g_critical ("%s.%s is still reported after unlinking: unlink must release what traverse reports",
-                firn_node_get_name (data), name);
+    g_critical (
+        "%s.%s is still reported after unlinking: unlink must release what traverse reports",
+        firn_node_get_name (data), name);
 }
 
 void
@@ -92,7 +146,8 @@ static void
 check_stacks (const FirnCollector *collector, gsize n_buffered, gsize n_snow_white)
 {
   const FirnPurpleBuffer *purple = &collector->purple;
-  const FirnVector *stacks[] = { &purple->young, &purple->old, &purple->unsorted, &purple->roots, &purple->survivors };
+  const FirnVector *stacks[] = { &purple->young, &purple->old, &purple->unsorted, &purple->roots,
+                                 &purple->survivors };
 
   for (gsize i = 0; i < G_N_ELEMENTS (stacks); i++)
     n_buffered -= check_stack (stacks[i], FIRN_STATE_BUFFERED);
@@ -102,40 +157,41 @@ check_stacks (const FirnCollector *collector, gsize n_buffered, gsize n_snow_whi
   g_assert (n_snow_white == 0); /* [snow-white] */
 }
 
-/* Returns the number of objects that it looked at. */
+/* Returns what it cost, in objects. */
 static gsize
-check_heap (FirnCollector *collector, FirnSafePoint safe_point)
+check_heap (FirnCollector *collector)
 {
-  g_autoptr (GHashTable) n_edges = g_hash_table_new (NULL, NULL);
-  Audit audit = { collector, NULL, n_edges, FALSE };
-  FirnHeapCursor cursor = firn_heap_begin (&collector->heap);
-  gsize n_cells = 0, n_objects = 0, n_buffered = 0, n_snow_white = 0;
+  g_autoptr (GPtrArray) holders = g_ptr_array_new ();
+  gsize n_cells = 0, n_buffered = 0, n_snow_white = 0;
 
-  for (; cursor.slab_link != NULL; firn_heap_cursor_advance (&cursor, 1))
+  for (FirnHeapCursor at = firn_heap_begin (&collector->heap); at.slab_link != NULL;
+       firn_heap_cursor_advance (&at, 1))
     {
-      audit.holder = firn_slab_get_cell (cursor.slab_link->data, cursor.position);
+      FirnObject *object = firn_slab_get_cell (at.slab_link->data, at.position);
+
       n_cells++;
-      if (firn_cell_is_free (audit.holder))
+      if (firn_cell_is_free (object))
         continue;
 
-      n_objects++;
-      n_buffered += (audit.holder->state & FIRN_STATE_BUFFERED) != 0;
-      n_snow_white += (audit.holder->state & FIRN_STATE_SNOW_WHITE) != 0;
-      g_assert (firn_object_is_held (audit.holder) || audit.holder->klass == &firn_husk_class ||
-                (audit.holder->state & FIRN_STATE_SNOW_WHITE) != 0 || firn_object_has_trait (audit.holder, FIRN_TRAIT_PART));
+      n_buffered += (object->state & FIRN_STATE_BUFFERED) != 0;
+      n_snow_white += (object->state & FIRN_STATE_SNOW_WHITE) != 0;
+      g_assert (firn_object_is_held (object) || object->klass == &firn_husk_class ||
+                (object->state & FIRN_STATE_SNOW_WHITE) != 0 ||
+                firn_object_has_trait (object, FIRN_TRAIT_PART));
 
-      if (safe_point != FIRN_SAFE_POINT_ALLOCATION || !firn_object_has_trait (audit.holder, FIRN_TRAIT_UNSAFE_AT_ALLOCATION))
-        firn_edges_visit (collector, audit.holder, audit_edge, &audit);
+      if (firn_traits_are_safe (collector, object->klass->traits))
+        g_ptr_array_add (holders, object);
     }
 
   check_stacks (collector, n_buffered, n_snow_white);
-  return n_objects + n_cells / 256;
+  audit_counts (collector, holders);
+  return holders->len + n_cells / 256;
 }
 
 void
-firn_verify_now_and_then (FirnCollector *collector, FirnSafePoint safe_point)
+firn_verify_now_and_then (FirnCollector *collector)
 {
   collector->verify_credit = MIN (collector->verify_credit, 0) + OBJECTS_PER_CHANCE;
   if (collector->verify_credit > 0)
-    collector->verify_credit -= (gssize) check_heap (collector, safe_point);
+    collector->verify_credit -= (gssize) check_heap (collector);
 }

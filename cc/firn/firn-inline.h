@@ -91,7 +91,8 @@ firn_alloc (const FirnClass *klass, gsize size)
 static inline gboolean
 firn_claim (gconstpointer object)
 {
-  return G_LIKELY (firn_inline_get_owner (object) == firn_inline_heap) || firn_object_claim (object);
+  return G_LIKELY (firn_inline_get_owner (object) == firn_inline_heap) ||
+         firn_object_claim (object);
 }
 
 static inline gpointer
@@ -146,8 +147,9 @@ firn_inline_store (gpointer field, gpointer value)
 #define FIRN_INLINE_CHECK_STORE(field, value) ((void) (0 && (*(field) = (value))))
 
 /* Stores a new reference to value, or NULL, in *field and releases what was there. */
-#define firn_set(field, value) \
-  (FIRN_INLINE_CHECK_STORE (field, value), firn_inline_store ((field), firn_inline_ref_nullable (value)))
+#define firn_set(field, value)             \
+  (FIRN_INLINE_CHECK_STORE (field, value), \
+   firn_inline_store ((field), firn_inline_ref_nullable (value)))
 
 /* As firn_set(), but takes over the caller's reference to value. */
 #define firn_take(field, value) \

@@ -8,7 +8,8 @@ hash_address (gconstpointer address)
 {
   guint64 page = (guintptr) address >> 12;
 
-  return ((guintptr) address >> 4) + (gsize) ((page * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15)) >> 32);
+  return ((guintptr) address >> 4) +
+         (gsize) ((page * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15)) >> 32);
 }
 
 /* The largest power of two in a number of buckets. */

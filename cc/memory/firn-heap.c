@@ -30,7 +30,8 @@ get_size_class (gsize size, gsize *cell_size)
   doublings = g_bit_storage ((size - 1) / FIRN_INLINE_MAX_SIZE) - 1;
   step = ((gsize) FIRN_INLINE_MAX_SIZE << doublings) / CLASSES_PER_DOUBLING;
   *cell_size = (size + step - 1) / step * step;
-  return LAST_LINEAR_CLASS + doublings * CLASSES_PER_DOUBLING + *cell_size / step - CLASSES_PER_DOUBLING;
+  return LAST_LINEAR_CLASS + doublings * CLASSES_PER_DOUBLING + *cell_size / step -
+         CLASSES_PER_DOUBLING;
 }
 
 static gsize
@@ -50,7 +51,8 @@ static void
 add_slab (FirnHeap *heap, guint size_class, gsize cell_size)
 {
   gsize size = get_slab_size (size_class, cell_size);
-  FirnSlab *slab = size_class != 0 ? firn_pages_take_block () : g_aligned_alloc (1, size, FIRN_BLOCK_SIZE);
+  FirnSlab *slab =
+      size_class != 0 ? firn_pages_take_block () : g_aligned_alloc (1, size, FIRN_BLOCK_SIZE);
   char *cell, *last;
 
   *slab = (FirnSlab){

@@ -55,7 +55,8 @@ update_chunk (Chunk *chunk, guint64 unused, guint64 resident)
 static char *
 map_aligned (void)
 {
-  char *start = mmap (NULL, 2 * CHUNK_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  char *start =
+      mmap (NULL, 2 * CHUNK_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   gsize lead;
 
   if (start == MAP_FAILED)
@@ -108,7 +109,8 @@ release_resident_blocks (Chunk *chunk)
       while (end < BLOCKS_PER_CHUNK && (chunk->unused & BLOCK_BIT (end)) != 0)
         end++;
       if (end > first)
-        madvise (chunk->base + first * FIRN_BLOCK_SIZE, (end - first) * FIRN_BLOCK_SIZE, MADV_DONTNEED);
+        madvise (chunk->base + first * FIRN_BLOCK_SIZE, (end - first) * FIRN_BLOCK_SIZE,
+                 MADV_DONTNEED);
       first = end;
     }
 
@@ -118,7 +120,7 @@ release_resident_blocks (Chunk *chunk)
 gpointer
 firn_pages_take_block (void)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
   Chunk *chunk;
   guint position;
   char *block;
@@ -128,7 +130,8 @@ firn_pages_take_block (void)
 
   chunk = g_queue_peek_head (warm.length > 0 ? &warm : &cold);
   position = __builtin_ctzll (chunk->resident != 0 ? chunk->resident : chunk->unused);
-  update_chunk (chunk, chunk->unused & ~BLOCK_BIT (position), chunk->resident & ~BLOCK_BIT (position));
+  update_chunk (chunk, chunk->unused & ~BLOCK_BIT (position),
+                chunk->resident & ~BLOCK_BIT (position));
 
   block = chunk->base + position * FIRN_BLOCK_SIZE;
   firn_unpoison (block, FIRN_BLOCK_SIZE);
@@ -138,7 +141,7 @@ firn_pages_take_block (void)
 void
 firn_pages_return_block (gpointer block)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
   gsize offset = (guintptr) block % CHUNK_SIZE;
   Chunk *chunk = g_hash_table_lookup (chunks, (char *) block - offset);
   guint64 bit = BLOCK_BIT (offset / FIRN_BLOCK_SIZE);
@@ -159,7 +162,7 @@ get_trim_time_locked (void)
 gint64
 firn_pages_get_trim_time (void)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
 
   return get_trim_time_locked ();
 }
@@ -167,7 +170,7 @@ firn_pages_get_trim_time (void)
 gboolean
 firn_pages_trim (gint64 now)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
   gint64 trim_time = get_trim_time_locked ();
   Chunk *oldest = g_queue_peek_tail (&warm);
 

@@ -12,10 +12,13 @@
 
 #define WEAK_REFERENCE(symbol) __attribute__ ((weakref (symbol)))
 
-static void asan_poison (const volatile void *, gsize) WEAK_REFERENCE ("__asan_poison_memory_region");
-static void asan_unpoison (const volatile void *, gsize) WEAK_REFERENCE ("__asan_unpoison_memory_region");
+static void asan_poison (const volatile void *, gsize)
+    WEAK_REFERENCE ("__asan_poison_memory_region");
+static void asan_unpoison (const volatile void *, gsize)
+    WEAK_REFERENCE ("__asan_unpoison_memory_region");
 static void lsan_add_roots (const void *, gsize) WEAK_REFERENCE ("__lsan_register_root_region");
-static void lsan_remove_roots (const void *, gsize) WEAK_REFERENCE ("__lsan_unregister_root_region");
+static void lsan_remove_roots (const void *, gsize)
+    WEAK_REFERENCE ("__lsan_unregister_root_region");
 
 gboolean
 firn_poison_is_wanted (void)

@@ -65,11 +65,13 @@ firn_vector_shrink (FirnVector *vector, gsize element_size, gsize n_elements)
   return top - element_size;
 }
 
-#define firn_vector_at(vector, Type, position) ((Type *) firn_vector_index (vector, sizeof (Type), position))
+#define firn_vector_at(vector, Type, position) \
+  ((Type *) firn_vector_index (vector, sizeof (Type), position))
 #define firn_vector_push(vector, Type) ((Type *) firn_vector_extend (vector, sizeof (Type)))
 #define firn_vector_top(vector, Type) ((Type *) (vector)->top - 1)
 #define firn_vector_pop(vector, Type) ((Type *) firn_vector_shrink (vector, sizeof (Type), 1))
-#define firn_vector_drop(vector, Type, n_elements) ((void) firn_vector_shrink (vector, sizeof (Type), n_elements))
+#define firn_vector_drop(vector, Type, n_elements) \
+  ((void) firn_vector_shrink (vector, sizeof (Type), n_elements))
 
 /* Most vectors are stacks of objects. */
 

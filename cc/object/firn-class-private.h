@@ -22,8 +22,8 @@ typedef enum
   FIRN_TRAIT_OWNS_MORE = 1 << 9, /* any declaration besides those fields and skip hooks */
 
   /* These are for groups alone. */
-  FIRN_TRAIT_DOUBTFUL = 1 << 10,  /* an edge outnumbered its target's count */
-  FIRN_TRAIT_UNTALLIED = 1 << 11, /* a count was too large for the search to tell */
+  FIRN_TRAIT_DOUBTFUL = 1 << 10,    /* an edge outnumbered its target's count */
+  FIRN_TRAIT_UNTALLIED = 1 << 11,   /* a count was too large for the search to tell */
   FIRN_TRAIT_OUTER_EDGES = 1 << 12, /* an edge leads out of the group */
 } FirnTraits;
 

@@ -51,9 +51,11 @@ check_field (const FirnClass *klass, const FirnDeclaration *field)
     is_taken |= is_field (&klass->others[i]) && klass->others[i].offset == field->offset;
 
   if (is_taken)
-    g_error ("%s.%s is declared twice, or shares its place with another declared field", klass->name, field->name);
+    g_error ("%s.%s is declared twice, or shares its place with another declared field",
+             klass->name, field->name);
   if (field->offset < sizeof (FirnObject))
-    g_error ("%s.%s lies where the FirnObject that starts the structure should be", klass->name, field->name);
+    g_error ("%s.%s lies where the FirnObject that starts the structure should be", klass->name,
+             field->name);
 }
 
 static void
@@ -98,7 +100,9 @@ static void
 inherit_declarations (FirnClass *klass, const FirnClass *parent)
 {
   for (guint i = parent->n_refs; i-- > 0;)
-    add_declaration (klass, &(FirnDeclaration){ .kind = FIRN_DECLARES_REF, .name = parent->refs[i].name, .offset = parent->refs[i].offset });
+    add_declaration (klass, &(FirnDeclaration){ .kind = FIRN_DECLARES_REF,
+                                                .name = parent->refs[i].name,
+                                                .offset = parent->refs[i].offset });
   for (guint i = 0; i < parent->n_others; i++)
     add_declaration (klass, &parent->others[i]);
 }
@@ -138,7 +142,10 @@ get_initial_state (const FirnClass *klass)
  * Returns: (transfer none): a class, which lasts as long as the process
  */
 const FirnClass *
-firn_class_new (const char *name, gsize size, const FirnDeclaration *declarations, gsize n_declarations)
+firn_class_new (const char *name,
+                gsize size,
+                const FirnDeclaration *declarations,
+                gsize n_declarations)
 {
   const FirnClass *parent = find_parent (declarations, n_declarations);
   gsize room = n_declarations + (parent != NULL ? parent->n_refs + parent->n_others : 0) + 1;
@@ -155,7 +162,7 @@ firn_class_new (const char *name, gsize size, const FirnDeclaration *declaration
   klass->size = size;
   klass->parent = parent;
   klass->n_refs = klass->n_others = 0;
-  
+
   klass->others = g_new (FirnDeclaration, room);
 
   for (gsize i = 0; i < n_declarations; i++)
@@ -164,7 +171,8 @@ firn_class_new (const char *name, gsize size, const FirnDeclaration *declaration
     inherit_declarations (klass, parent);
 
   if (klass->get_owner != NULL && (klass->n_refs + klass->n_others > 0 || klass->dismantle != NULL))
-    g_error ("%s is a part, and may declare nothing but skip hooks: its owner holds its references", name);
+    g_error ("%s is a part, and may declare nothing but skip hooks: its owner holds its references",
+             name);
 
   klass->head.initial_state = get_initial_state (klass);
   return klass;

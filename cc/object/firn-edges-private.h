@@ -6,9 +6,10 @@
 
 #include "object/firn-object-private.h"
 
-
-
-typedef void (*FirnEdgeFunc) (gpointer data, FirnObject *target, const char *name, FirnEdgeFlags flags);
+typedef void (*FirnEdgeFunc) (gpointer data,
+                              FirnObject *target,
+                              const char *name,
+                              FirnEdgeFlags flags);
 
 struct _FirnVisitor
 {
@@ -24,7 +25,8 @@ typedef enum
 } FirnReleaseReason;
 
 void firn_edges_visit_others (FirnObject *object, FirnVisitor *visitor);
-void firn_edges_release_others (FirnCollector *collector, FirnObject *object, FirnReleaseReason reason);
+void
+firn_edges_release_others (FirnCollector *collector, FirnObject *object, FirnReleaseReason reason);
 void firn_edges_release_oddly (const FirnObject *holder, gconstpointer field, FirnObject *target);
 
 /* Inlined with a constant `func`, this is the fast path of native objects. */
@@ -69,7 +71,7 @@ static FIRN_ALWAYS_INLINE void
 firn_edges_release (FirnCollector *collector, FirnObject *object, FirnReleaseReason reason)
 {
   const FirnClass *klass = object->klass;
-  
+
   for (const FirnRefField *field = klass->refs; field->offset != 0; field++)
     firn_edges_release_field (collector, object, G_STRUCT_MEMBER_P (object, field->offset));
 

@@ -59,14 +59,17 @@ static void
 visit_declaration (FirnObject *object, const FirnDeclaration *declaration, FirnVisitor *visitor)
 {
   Span span = get_span (object, declaration);
-  FirnEdgeFlags flags = declaration->kind == FIRN_DECLARES_KEPT_REF ? FIRN_EDGE_KEPT : FIRN_EDGE_DEFAULT;
+  FirnEdgeFlags flags =
+      declaration->kind == FIRN_DECLARES_KEPT_REF ? FIRN_EDGE_KEPT : FIRN_EDGE_DEFAULT;
 
   for (gsize i = 0; i < span.length; i++)
     if (span.fields[i] != NULL)
       visitor->func (visitor->data, span.fields[i], declaration->name, flags);
 
   if (declaration->kind == FIRN_DECLARES_FOREIGN_REF)
-    firn_visitor_add_foreign (visitor, declaration->data, G_STRUCT_MEMBER (gpointer, object, declaration->offset), declaration->name, flags);
+    firn_visitor_add_foreign (visitor, declaration->data,
+                              G_STRUCT_MEMBER (gpointer, object, declaration->offset),
+                              declaration->name, flags);
   else if (declaration->kind == FIRN_DECLARES_TRAVERSE)
     {
       ((void (*) (gpointer, FirnVisitor *)) declaration->callback) (object, visitor);
@@ -92,7 +95,9 @@ firn_edges_visit_others (FirnObject *object, FirnVisitor *visitor)
 }
 
 static void
-release_references (FirnCollector *collector, FirnObject *object, const FirnDeclaration *declaration)
+release_references (FirnCollector *collector,
+                    FirnObject *object,
+                    const FirnDeclaration *declaration)
 {
   gpointer *field = G_STRUCT_MEMBER_P (object, declaration->offset);
   Span span = get_span (object, declaration);
@@ -169,7 +174,8 @@ void
 firn_edges_release_oddly (const FirnObject *holder, gconstpointer field, FirnObject *target)
 {
   if (firn_inline_get_owner (target) == firn_inline_heap)
-    g_critical ("%s.%s points at an object whose count is already zero", holder->klass->name, get_field_name (holder, field));
+    g_critical ("%s.%s points at an object whose count is already zero", holder->klass->name,
+                get_field_name (holder, field));
   else
     firn_object_unref (target);
 }
@@ -185,7 +191,10 @@ firn_edges_release_oddly (const FirnObject *holder, gconstpointer field, FirnObj
  * missed one leaks, but an invented one can condemn a live object.
  */
 void
-firn_visitor_add_object (FirnVisitor *visitor, gpointer object, const char *name, FirnEdgeFlags flags)
+firn_visitor_add_object (FirnVisitor *visitor,
+                         gpointer object,
+                         const char *name,
+                         FirnEdgeFlags flags)
 {
   g_return_if_fail (visitor != NULL);
 
@@ -204,11 +213,16 @@ firn_visitor_add_object (FirnVisitor *visitor, gpointer object, const char *name
  * Reports one reference to a participant's thing, which the collector tracks from then on.
  */
 void
-firn_visitor_add_foreign (FirnVisitor *visitor, const FirnParticipant *participant, gpointer thing, const char *name, FirnEdgeFlags flags)
+firn_visitor_add_foreign (FirnVisitor *visitor,
+                          const FirnParticipant *participant,
+                          gpointer thing,
+                          const char *name,
+                          FirnEdgeFlags flags)
 {
   g_return_if_fail (visitor != NULL);
   g_return_if_fail (participant != NULL);
 
   if (thing != NULL)
-    visitor->func (visitor->data, firn_stand_in_ensure (visitor->collector, participant, thing), name, flags);
+    visitor->func (visitor->data, firn_stand_in_ensure (visitor->collector, participant, thing),
+                   name, flags);
 }

@@ -51,14 +51,16 @@ firn_extras_set_cost (FirnCollector *collector, FirnObject *object, FirnCost cos
   collector->cost.bytes += cost.bytes - old.bytes;
   collector->cost.resources += cost.resources - old.resources;
 
-  firn_scheduler_spend (collector, (FirnCost){ cost.bytes - MIN (cost.bytes, old.bytes),
-                                               cost.resources - MIN (cost.resources, old.resources) });
+  firn_scheduler_spend (collector,
+                        (FirnCost){ cost.bytes - MIN (cost.bytes, old.bytes),
+                                    cost.resources - MIN (cost.resources, old.resources) });
 }
 
 void
 firn_extras_merge (FirnCollector *collector, FirnCollector *other)
 {
-  for (FirnAddressEntry *entry = firn_address_table_steal_all (&other->extras), *next; entry != NULL; entry = next)
+  for (FirnAddressEntry *entry = firn_address_table_steal_all (&other->extras), *next;
+       entry != NULL; entry = next)
     {
       next = entry->next;
       firn_address_table_add (&collector->extras, entry);

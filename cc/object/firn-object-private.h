@@ -17,7 +17,7 @@ enum
   FIRN_STATE_FINALIZED = 1 << 6,
   FIRN_STATE_EXTRAS = 1 << 7,  /* has an entry in the table of extras */
   FIRN_STATE_SPILLED = 1 << 8, /* part of the count is there */
-  FIRN_STATE_MEMBER = 1 << 9, /* of the group that this step is recounting or freeing */
+  FIRN_STATE_MEMBER = 1 << 9,  /* of the group that this step is recounting or freeing */
   FIRN_STATE_HOOKED = 1 << 10, /* its class has a say in its last release */
   FIRN_STATE_TALLY_ONE = 1 << 13,
   FIRN_STATE_TALLY = FIRN_INLINE_ONE - FIRN_STATE_TALLY_ONE,
@@ -75,7 +75,8 @@ firn_object_suspect (FirnCollector *collector, FirnObject *object)
 static inline gboolean
 firn_object_dies_quietly (const FirnObject *object)
 {
-  guint32 mask = ~(guint32) (FIRN_STATE_ONE - 1) | FIRN_STATE_EXTRAS | FIRN_STATE_SNOW_WHITE | FIRN_STATE_HOOKED;
+  guint32 mask = ~(guint32) (FIRN_STATE_ONE - 1) | FIRN_STATE_EXTRAS | FIRN_STATE_SNOW_WHITE |
+                 FIRN_STATE_HOOKED;
 
   return (object->state & mask) == FIRN_STATE_ONE;
 }

@@ -79,7 +79,8 @@ firn_object_release_last (FirnCollector *collector, FirnObject *object)
 FirnObject *
 firn_object_allocate (FirnCollector *collector, const FirnClass *klass, gsize size)
 {
-  FirnObject *cell = firn_heap_take (&collector->heap, size, firn_scheduler_get_allowance (collector));
+  FirnObject *cell =
+      firn_heap_take (&collector->heap, size, firn_scheduler_get_allowance (collector));
 
   return firn_inline_init (cell, klass, size);
 }
@@ -113,7 +114,8 @@ firn_object_new (const FirnClass *klass, gsize size)
     firn_scheduler_poll (collector);
 
   collector->heap.head.n_made++;
-  return cell != NULL ? firn_inline_init (cell, klass, size) : firn_object_allocate (collector, klass, size);
+  return cell != NULL ? firn_inline_init (cell, klass, size)
+                      : firn_object_allocate (collector, klass, size);
 }
 
 /**
@@ -160,7 +162,8 @@ firn_object_unref (gpointer object)
 
   g_return_if_fail (object != NULL);
 
-  if (G_UNLIKELY (firn_inline_get_owner (object) != firn_inline_heap) && firn_thread_forward_release (object))
+  if (G_UNLIKELY (firn_inline_get_owner (object) != firn_inline_heap) &&
+      firn_thread_forward_release (object))
     return;
 
   g_return_if_fail (firn_object_is_held (object));
@@ -314,7 +317,8 @@ firn_object_free_part (gpointer object)
   FirnCollector *collector = (FirnCollector *) firn_inline_heap;
 
   g_return_if_fail (object != NULL && firn_object_is_owned_by (object, collector));
-  g_return_if_fail (firn_object_has_trait (object, FIRN_TRAIT_PART) && !firn_object_is_held (object));
+  g_return_if_fail (firn_object_has_trait (object, FIRN_TRAIT_PART) &&
+                    !firn_object_is_held (object));
 
   collector->stats.objects_freed++;
   firn_cell_retire (collector, object);

@@ -143,11 +143,15 @@ firn_participant_is_condemned (const FirnParticipant *participant, gpointer thin
  * Declares what a thing holds, as [method@Object.set_cost] does for a native object, and tracks it.
  */
 void
-firn_participant_set_cost (const FirnParticipant *participant, gpointer thing, gsize bytes, guint resources)
+firn_participant_set_cost (const FirnParticipant *participant,
+                           gpointer thing,
+                           gsize bytes,
+                           guint resources)
 {
   FirnCollector *collector = firn_collector_get ();
 
   g_return_if_fail (participant != NULL && thing != NULL);
 
-  firn_extras_set_cost (collector, firn_stand_in_ensure (collector, participant, thing), (FirnCost){ bytes, resources });
+  firn_extras_set_cost (collector, firn_stand_in_ensure (collector, participant, thing),
+                        (FirnCost){ bytes, resources });
 }

@@ -21,12 +21,17 @@ typedef struct
 } FirnUncountedStandIn;
 
 FirnObject *firn_stand_in_find (FirnCollector *collector, gconstpointer thing);
-FirnObject *firn_stand_in_ensure (FirnCollector *collector, const FirnParticipant *participant, gpointer thing);
+FirnObject *
+firn_stand_in_ensure (FirnCollector *collector, const FirnParticipant *participant, gpointer thing);
 void firn_stand_in_forget (FirnCollector *collector, FirnObject *stand_in);
 void firn_stand_in_forget_all (FirnCollector *collector);
 
-void firn_stand_in_queue_release (FirnCollector *collector, const FirnParticipant *participant, gpointer thing);
-void firn_stand_in_queue_unpin (FirnCollector *collector, FirnObject *stand_in, gboolean has_more_stages);
+void firn_stand_in_queue_release (FirnCollector *collector,
+                                  const FirnParticipant *participant,
+                                  gpointer thing);
+void firn_stand_in_queue_unpin (FirnCollector *collector,
+                                FirnObject *stand_in,
+                                gboolean has_more_stages);
 gboolean firn_stand_in_can_release (const FirnCollector *collector, FirnSafePoint safe_point);
 void firn_stand_in_run_release (FirnCollector *collector);
 
@@ -47,7 +52,8 @@ firn_stand_in_get_edges_in (FirnObject *stand_in)
 static inline gpointer
 firn_node_get_subject (FirnObject *object)
 {
-  return firn_object_has_trait (object, FIRN_TRAIT_STAND_IN) ? firn_stand_in_get_thing (object) : object;
+  return firn_object_has_trait (object, FIRN_TRAIT_STAND_IN) ? firn_stand_in_get_thing (object)
+                                                             : object;
 }
 
 static inline guint64

@@ -31,8 +31,10 @@ check_participant (const FirnParticipant *participant)
     g_error ("A participant needs a name, traverse and unlink");
   if (participant->get_count != NULL && (participant->ref == NULL || participant->unref == NULL))
     g_error ("The participant %s has a count, so it needs ref and unref", participant->name);
-  if (participant->get_count == NULL && (participant->add_roots == NULL || participant->confirm == NULL))
-    g_error ("The participant %s has no count, so it needs add_roots and confirm", participant->name);
+  if (participant->get_count == NULL &&
+      (participant->add_roots == NULL || participant->confirm == NULL))
+    g_error ("The participant %s has no count, so it needs add_roots and confirm",
+             participant->name);
 }
 
 static FirnClass *
@@ -50,7 +52,8 @@ make_class (const FirnParticipant *participant)
   klass->can_skip = participant->can_skip;
   klass->can_skip_in_cc = participant->can_skip_in_cc;
   klass->can_skip_this = participant->can_skip_this;
-  klass->traits = FIRN_TRAIT_STAND_IN | FIRN_TRAIT_OTHER_EDGES | FIRN_TRAIT_CAREFUL_UNLINK | FIRN_TRAIT_SKIPS;
+  klass->traits =
+      FIRN_TRAIT_STAND_IN | FIRN_TRAIT_OTHER_EDGES | FIRN_TRAIT_CAREFUL_UNLINK | FIRN_TRAIT_SKIPS;
   if (!is_counted)
     klass->traits |= FIRN_TRAIT_UNCOUNTED;
   if (!is_safe_at_allocation (participant))
@@ -95,7 +98,8 @@ firn_stand_in_ensure (FirnCollector *collector, const FirnParticipant *participa
   if (stand_in != NULL)
     {
       if (G_UNLIKELY (stand_in->base.klass->participant != participant))
-        g_error ("%p is tracked as a %s and used as a %s; was it freed without firn_participant_forget()?",
+        g_error ("%p is tracked as a %s and used as a %s; was it freed without "
+                 "firn_participant_forget()?",
                  thing, stand_in->base.klass->name, participant->name);
       return &stand_in->base;
     }
@@ -124,7 +128,8 @@ firn_stand_in_forget (FirnCollector *collector, FirnObject *stand_in)
 void
 firn_stand_in_forget_all (FirnCollector *collector)
 {
-  for (FirnAddressEntry *entry = firn_address_table_steal_all (&collector->stand_ins), *next; entry != NULL; entry = next)
+  for (FirnAddressEntry *entry = firn_address_table_steal_all (&collector->stand_ins), *next;
+       entry != NULL; entry = next)
     {
       next = entry->next;
       retire (collector, from_entry (entry));
@@ -134,12 +139,15 @@ firn_stand_in_forget_all (FirnCollector *collector)
 static void
 queue (FirnCollector *collector, Release release)
 {
-  *firn_vector_push (&collector->releases[is_safe_at_allocation (release.participant)], Release) = release;
+  *firn_vector_push (&collector->releases[is_safe_at_allocation (release.participant)], Release) =
+      release;
 }
 
 /* A foreign release runs the program's code, so it waits for a step, and a safe point, of its own. */
 void
-firn_stand_in_queue_release (FirnCollector *collector, const FirnParticipant *participant, gpointer thing)
+firn_stand_in_queue_release (FirnCollector *collector,
+                             const FirnParticipant *participant,
+                             gpointer thing)
 {
   if (participant->get_count != NULL)
     queue (collector, (Release){ participant, thing, RELEASE_FIELD });
@@ -164,7 +172,8 @@ firn_stand_in_can_release (const FirnCollector *collector, FirnSafePoint safe_po
 void
 firn_stand_in_run_release (FirnCollector *collector)
 {
-  Release release = *firn_vector_pop (&collector->releases[collector->releases[TRUE].length > 0], Release);
+  Release release =
+      *firn_vector_pop (&collector->releases[collector->releases[TRUE].length > 0], Release);
   FirnObject *survivor;
 
   release.participant->unref (release.thing);

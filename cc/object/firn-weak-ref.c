@@ -30,7 +30,8 @@ FIRN_IMPLEMENT_CLASS (FirnWeakRef, weak_ref, FIRN_LAST_RELEASE (leave_target))
 static FirnObject *
 get_whole (FirnObject *object)
 {
-  return firn_object_has_trait (object, FIRN_TRAIT_PART) ? object->klass->get_owner (object) : object;
+  return firn_object_has_trait (object, FIRN_TRAIT_PART) ? object->klass->get_owner (object)
+                                                         : object;
 }
 
 static gboolean
@@ -66,7 +67,8 @@ firn_weak_ref_new (gpointer object)
     return firn_ref (extras->weak_ref);
 
   collector->heap.head.n_made++;
-  extras->weak_ref = (FirnWeakRef *) firn_object_allocate (collector, weak_ref_get_class (), sizeof (FirnWeakRef));
+  extras->weak_ref =
+      (FirnWeakRef *) firn_object_allocate (collector, weak_ref_get_class (), sizeof (FirnWeakRef));
   extras->weak_ref->target = object;
   return extras->weak_ref;
 }

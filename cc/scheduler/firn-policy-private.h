@@ -11,7 +11,10 @@
 #define FIRN_SLICE_INTERVAL ((gsize) 128 * 1024)
 
 /* When the next collection should begin: 0 for at once, or a time, or FIRN_NEVER. */
-gint64 firn_policy_get_next (const FirnCollector *collector, FirnSafePoint safe_point, gint64 now, FirnCollectionKind *kind);
+gint64 firn_policy_get_next (const FirnCollector *collector,
+                             FirnSafePoint safe_point,
+                             gint64 now,
+                             FirnCollectionKind *kind);
 
 void firn_policy_init (FirnCollector *collector);
 void firn_policy_note_begin (FirnCollector *collector);

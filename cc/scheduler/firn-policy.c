@@ -84,7 +84,10 @@ get_full_time (const FirnCollector *collector, FirnSafePoint safe_point)
 }
 
 gint64
-firn_policy_get_next (const FirnCollector *collector, FirnSafePoint safe_point, gint64 now, FirnCollectionKind *kind)
+firn_policy_get_next (const FirnCollector *collector,
+                      FirnSafePoint safe_point,
+                      gint64 now,
+                      FirnCollectionKind *kind)
 {
   gint64 times[] = {
     [FIRN_COLLECTION_QUICK] = get_quick_time (collector, safe_point),
@@ -159,8 +162,10 @@ firn_policy_note_end (FirnCollector *collector)
   /* What was allocated meanwhile has not been shown to be alive. The heap may then double, or
    * treble if it held no garbage at all, as when a program is building something large. */
   if (collector->kind == FIRN_COLLECTION_FULL)
-    set_limits (collector, bytes - MIN (bytes / 2, firn_policy_get_spent (collector) - schedule->collection_began_at),
-                collector->graph.found_garbage ? 1 : 2);
+    set_limits (
+        collector,
+        bytes - MIN (bytes / 2, firn_policy_get_spent (collector) - schedule->collection_began_at),
+        collector->graph.found_garbage ? 1 : 2);
 
   /* One that began at an allocation may have left out things that only the loop can traverse. */
   if (schedule->began_at_allocation)
@@ -177,7 +182,8 @@ firn_policy_note_activity (FirnCollector *collector, gint64 now)
 {
   FirnSchedule *schedule = &collector->schedule;
 
-  if (collector->heap.head.n_made == collector->stats.objects_freed && collector->stand_ins.n_entries == 0)
+  if (collector->heap.head.n_made == collector->stats.objects_freed &&
+      collector->stand_ins.n_entries == 0)
     return;
 
   schedule->last_activity_at = now;

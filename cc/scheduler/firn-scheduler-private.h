@@ -7,9 +7,11 @@
 void firn_scheduler_init (FirnCollector *collector);
 
 /* When there is next something to do: 0 for at once, or a time, or FIRN_NEVER. */
-gint64 firn_scheduler_get_ready_time (FirnCollector *collector, FirnSafePoint safe_point, gint64 now);
+gint64
+firn_scheduler_get_ready_time (FirnCollector *collector, FirnSafePoint safe_point, gint64 now);
 
-void firn_scheduler_run_slice (FirnCollector *collector, FirnSafePoint safe_point, guint64 max_work);
+void
+firn_scheduler_run_slice (FirnCollector *collector, FirnSafePoint safe_point, guint64 max_work);
 void firn_scheduler_collect (FirnCollector *collector);
 
 /* The backstop: allocation may go on for so many bytes, and must then poll. */

@@ -89,7 +89,8 @@ do_due_work (FirnCollector *collector)
   FirnSlice *slice = &collector->slice;
   FirnCollectionKind kind;
 
-  if (firn_policy_get_next (collector, slice->safe_point, slice->began_at, &kind) <= slice->began_at)
+  if (firn_policy_get_next (collector, slice->safe_point, slice->began_at, &kind) <=
+      slice->began_at)
     begin_collection (collector, kind);
   else if (firn_pages_trim (slice->began_at))
     slice->check_at = 0;
@@ -143,7 +144,8 @@ firn_scheduler_run_slice (FirnCollector *collector, FirnSafePoint safe_point, gu
   else
     begin_work (collector, safe_point, FIRN_UNLIMITED, collector->schedule.budget_us);
 
-  while (!firn_slice_is_over (&collector->slice) && (do_work_in_hand (collector) || do_due_work (collector)))
+  while (!firn_slice_is_over (&collector->slice) &&
+         (do_work_in_hand (collector) || do_due_work (collector)))
     continue;
 
   elapsed = end_work (collector);
@@ -175,8 +177,10 @@ collect_once (FirnCollector *collector, FirnCollectionKind kind, Progress *progr
   begin_collection (collector, kind);
   finish_work_in_hand (collector);
 
-  population = collector->heap.head.n_made - collector->stats.objects_freed + collector->stand_ins.n_entries;
-  progress->n_fruitless = population < progress->smallest_population ? 0 : progress->n_fruitless + 1;
+  population =
+      collector->heap.head.n_made - collector->stats.objects_freed + collector->stand_ins.n_entries;
+  progress->n_fruitless =
+      population < progress->smallest_population ? 0 : progress->n_fruitless + 1;
   progress->smallest_population = MIN (progress->smallest_population, population);
 
   return collector->n_user_calls != n_user_calls && progress->n_fruitless < MAX_FRUITLESS_ROUNDS;
@@ -240,7 +244,10 @@ firn_scheduler_poll (FirnCollector *collector)
   firn_source_follow_context (collector);
 
   if ((collector->debug & FIRN_DEBUG_VERIFY) != 0)
-    firn_verify_now_and_then (collector, FIRN_SAFE_POINT_ALLOCATION);
+    {
+      collector->slice.safe_point = FIRN_SAFE_POINT_ALLOCATION;
+      firn_verify_now_and_then (collector);
+    }
 
   if ((collector->debug & FIRN_DEBUG_ZEAL) != 0)
     run_zealously (collector);
@@ -252,7 +259,8 @@ firn_scheduler_poll (FirnCollector *collector)
 void
 firn_scheduler_spend (FirnCollector *collector, FirnCost cost)
 {
-  gsize per_resource = FIRN_SLICE_INTERVAL / (collector->phase == FIRN_PHASE_IDLE ? RESOURCES_PER_SLICE : 1);
+  gsize per_resource =
+      FIRN_SLICE_INTERVAL / (collector->phase == FIRN_PHASE_IDLE ? RESOURCES_PER_SLICE : 1);
 
   collector->schedule.cost_spent += cost.bytes + cost.resources * per_resource;
 

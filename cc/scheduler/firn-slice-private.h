@@ -26,7 +26,8 @@ typedef struct
 
 #define FIRN_UNLIMITED G_MAXUINT64
 
-void firn_slice_begin (FirnSlice *slice, FirnSafePoint safe_point, guint64 max_work, guint64 max_us);
+void
+firn_slice_begin (FirnSlice *slice, FirnSafePoint safe_point, guint64 max_work, guint64 max_us);
 gboolean firn_slice_check (FirnSlice *slice);
 void firn_slice_charge_callback (FirnSlice *slice);
 

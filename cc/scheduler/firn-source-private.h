@@ -14,6 +14,7 @@ void firn_source_follow_context (FirnCollector *collector);
 static inline void
 firn_source_notice_work (FirnCollector *collector)
 {
-  if (G_UNLIKELY (++collector->loop.n_notices % 64 == 0 || collector->purple.young.length + collector->snow_white.length < 4))
+  if (G_UNLIKELY (++collector->loop.n_notices % 64 == 0 ||
+                  collector->purple.young.length + collector->snow_white.length < 4))
     firn_source_follow_context (collector);
 }

@@ -30,7 +30,8 @@ prepare (GSource *source, int *timeout)
     return FALSE;
 
   /* Only an iteration that was not the collector's own doing can arm it anew. */
-  if (collector->loop.state == FIRN_LOOP_WAITING || collector->loop.n_made_when_seen != collector->heap.head.n_made)
+  if (collector->loop.state == FIRN_LOOP_WAITING ||
+      collector->loop.n_made_when_seen != collector->heap.head.n_made)
     firn_policy_note_activity (collector, now);
 
   ready_at = firn_scheduler_get_ready_time (collector, FIRN_SAFE_POINT_LOOP, now);
@@ -85,7 +86,7 @@ void
 firn_source_attach (GMainContext *context)
 {
   static GMutex lock;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
   g_autoptr (GSource) source = NULL;
 
   if (g_main_context_find_source_by_funcs_user_data (context, &source_funcs, NULL) != NULL)

@@ -26,9 +26,11 @@ firn_collector_for_each_vector (FirnCollector *collector, void (*func) (FirnVect
   FirnPurpleBuffer *purple = &collector->purple;
   FirnGraph *graph = &collector->graph;
   FirnVector *vectors[] = {
-    &purple->young, &purple->old, &purple->unsorted, &purple->roots, &purple->survivors,
-    &graph->tables[0], &graph->tables[1], &graph->pending, &graph->open, &graph->closed,
-    &collector->snow_white, &collector->releases[0], &collector->releases[1], &collector->kept,
+    &purple->young,          &purple->old,           &purple->unsorted,
+    &purple->roots,          &purple->survivors,     &graph->tables[0],
+    &graph->tables[1],       &graph->pending,        &graph->open,
+    &graph->closed,          &collector->snow_white, &collector->releases[0],
+    &collector->releases[1], &collector->kept,
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (vectors); i++)
@@ -157,7 +159,7 @@ claim_locked (const FirnObject *object)
 gboolean
 firn_thread_adopt (const FirnObject *object)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
 
   return claim_locked (object) == NULL;
 }
@@ -165,7 +167,7 @@ firn_thread_adopt (const FirnObject *object)
 gboolean
 firn_thread_forward_release (FirnObject *object)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
   FirnCollector *owner = claim_locked (object);
 
   if (owner == NULL)

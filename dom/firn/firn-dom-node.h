@@ -71,20 +71,42 @@ FIRN_API const char *firn_dom_node_get_internal_subset (FirnDomNode *doctype);
 
 /* Attributes. */
 FIRN_API const char *firn_dom_node_get_attribute (FirnDomNode *element, const char *name);
-FIRN_API const char *firn_dom_node_get_attribute_ns (FirnDomNode *element, const char *namespace_uri, const char *local_name);
+FIRN_API const char *firn_dom_node_get_attribute_ns (FirnDomNode *element,
+                                                     const char *namespace_uri,
+                                                     const char *local_name);
 FIRN_API guint firn_dom_node_get_n_attributes (FirnDomNode *element);
-FIRN_API const char *firn_dom_node_get_attribute_at (FirnDomNode *element, guint position, const char **name, const char **namespace_uri);
-FIRN_API gboolean firn_dom_node_set_attribute (FirnDomNode *element, const char *name, const char *value, GError **error);
+FIRN_API const char *firn_dom_node_get_attribute_at (FirnDomNode *element,
+                                                     guint position,
+                                                     const char **name,
+                                                     const char **namespace_uri);
+FIRN_API gboolean firn_dom_node_set_attribute (FirnDomNode *element,
+                                               const char *name,
+                                               const char *value,
+                                               GError **error);
 FIRN_API gboolean firn_dom_node_remove_attribute (FirnDomNode *element, const char *name);
 
 /* Editing. */
-FIRN_API FirnDomNode *firn_dom_node_create_element (FirnDomNode *document, const char *namespace_uri, const char *name, GError **error);
-FIRN_API FirnDomNode *firn_dom_node_create_text (FirnDomNode *document, const char *data, GError **error);
-FIRN_API FirnDomNode *firn_dom_node_create_cdata_section (FirnDomNode *document, const char *data, GError **error);
-FIRN_API FirnDomNode *firn_dom_node_create_comment (FirnDomNode *document, const char *data, GError **error);
-FIRN_API FirnDomNode *firn_dom_node_create_processing_instruction (FirnDomNode *document, const char *target, const char *data, GError **error);
-FIRN_API gboolean firn_dom_node_insert_before (FirnDomNode *parent, FirnDomNode *node, FirnDomNode *child, GError **error);
-FIRN_API gboolean firn_dom_node_append_child (FirnDomNode *parent, FirnDomNode *node, GError **error);
+FIRN_API FirnDomNode *firn_dom_node_create_element (FirnDomNode *document,
+                                                    const char *namespace_uri,
+                                                    const char *name,
+                                                    GError **error);
+FIRN_API FirnDomNode *
+firn_dom_node_create_text (FirnDomNode *document, const char *data, GError **error);
+FIRN_API FirnDomNode *
+firn_dom_node_create_cdata_section (FirnDomNode *document, const char *data, GError **error);
+FIRN_API FirnDomNode *
+firn_dom_node_create_comment (FirnDomNode *document, const char *data, GError **error);
+FIRN_API FirnDomNode *firn_dom_node_create_processing_instruction (FirnDomNode *document,
+                                                                   const char *target,
+                                                                   const char *data,
+                                                                   GError **error);
+FIRN_API gboolean firn_dom_node_insert_before (FirnDomNode *parent,
+                                               FirnDomNode *node,
+                                               FirnDomNode *child,
+                                               GError **error);
+FIRN_API gboolean firn_dom_node_append_child (FirnDomNode *parent,
+                                              FirnDomNode *node,
+                                              GError **error);
 FIRN_API void firn_dom_node_remove (FirnDomNode *node);
 
 /* Lifetime. */

@@ -30,11 +30,16 @@ get_line (const FirnDomParser *parser)
 static inline const FirnDomName *
 get_name (FirnDomParser *parser, const xmlChar *uri, const xmlChar *prefix, const xmlChar *local)
 {
-  guint32 hash = (guint32) ((guintptr) local + 3 * (guintptr) prefix + 5 * (guintptr) uri) * 0x9e3779b1U;
-  FirnDomCachedName *cached = &parser->name_cache[hash / (G_MAXUINT32 / FIRN_DOM_NAME_CACHE_SIZE + 1)];
+  guint32 hash =
+      (guint32) ((guintptr) local + 3 * (guintptr) prefix + 5 * (guintptr) uri) * 0x9e3779b1U;
+  FirnDomCachedName *cached =
+      &parser->name_cache[hash / (G_MAXUINT32 / FIRN_DOM_NAME_CACHE_SIZE + 1)];
 
   if (G_UNLIKELY (cached->local != local || cached->prefix != prefix || cached->uri != uri))
-    *cached = (FirnDomCachedName){ local, prefix, uri, firn_dom_names_intern (&parser->document->names, (const char *) uri, (const char *) prefix, (const char *) local) };
+    *cached =
+        (FirnDomCachedName){ local, prefix, uri,
+                             firn_dom_names_intern (&parser->document->names, (const char *) uri,
+                                                    (const char *) prefix, (const char *) local) };
 
   return cached->name;
 }
@@ -85,15 +90,21 @@ check_length (FirnDomParser *parser, gsize length, const char *what)
   if (G_LIKELY (length <= FIRN_DOM_MAX_TEXT_BYTES))
     return TRUE;
 
-  firn_dom_parser_fail (parser, FIRN_DOM_ERROR_LIMIT, "%s longer than the limit of %d bytes", what, FIRN_DOM_MAX_TEXT_BYTES);
+  firn_dom_parser_fail (parser, FIRN_DOM_ERROR_LIMIT, "%s longer than the limit of %d bytes", what,
+                        FIRN_DOM_MAX_TEXT_BYTES);
   return FALSE;
 }
 
 void
-firn_dom_builder_add_leaf (FirnDomParser *parser, FirnDomNodeType type, const xmlChar *name, const xmlChar *data, gsize length)
+firn_dom_builder_add_leaf (FirnDomParser *parser,
+                           FirnDomNodeType type,
+                           const xmlChar *name,
+                           const xmlChar *data,
+                           gsize length)
 {
   if (check_length (parser, length, "A node is"))
-    firn_dom_builder_add (parser, firn_dom_leaf_alloc (parser->tree, type, (const char *) name, (const char *) data, length));
+    firn_dom_builder_add (parser, firn_dom_leaf_alloc (parser->tree, type, (const char *) name,
+                                                       (const char *) data, length));
 }
 
 static void
@@ -123,7 +134,8 @@ get_declaration_name (FirnDomParser *parser, const SaxNamespace *declaration)
   const xmlChar *uri = (const xmlChar *) FIRN_DOM_XMLNS_NAMESPACE;
   const xmlChar *xmlns = (const xmlChar *) "xmlns";
 
-  return declaration->prefix != NULL ? get_name (parser, uri, xmlns, declaration->prefix) : get_name (parser, uri, NULL, xmlns);
+  return declaration->prefix != NULL ? get_name (parser, uri, xmlns, declaration->prefix)
+                                     : get_name (parser, uri, NULL, xmlns);
 }
 
 /* Defaults from the DTD multiply as entities do, so attributes are charged like them. */
@@ -131,19 +143,32 @@ static gboolean
 check_element (FirnDomParser *parser, gsize n_attributes, gsize value_bytes)
 {
   if (parser->depth >= FIRN_DOM_MAX_DEPTH)
-    firn_dom_parser_fail (parser, FIRN_DOM_ERROR_LIMIT, "Elements are nested deeper than the limit of %d levels", FIRN_DOM_MAX_DEPTH);
+    firn_dom_parser_fail (parser, FIRN_DOM_ERROR_LIMIT,
+                          "Elements are nested deeper than the limit of %d levels",
+                          FIRN_DOM_MAX_DEPTH);
   else if (n_attributes > FIRN_DOM_MAX_ATTRIBUTES)
-    firn_dom_parser_fail (parser, FIRN_DOM_ERROR_LIMIT, "An element has more than the limit of %d attributes", FIRN_DOM_MAX_ATTRIBUTES);
+    firn_dom_parser_fail (parser, FIRN_DOM_ERROR_LIMIT,
+                          "An element has more than the limit of %d attributes",
+                          FIRN_DOM_MAX_ATTRIBUTES);
   else
-    return n_attributes == 0 || (check_length (parser, value_bytes, "An element's attribute values are") &&
-                                 firn_dom_entities_check_attributes (parser) &&
-                                 firn_dom_entities_charge (parser, value_bytes + 4 * n_attributes));
+    return n_attributes == 0 ||
+           (check_length (parser, value_bytes, "An element's attribute values are") &&
+            firn_dom_entities_check_attributes (parser) &&
+            firn_dom_entities_charge (parser, value_bytes + 4 * n_attributes));
 
   return FALSE;
 }
 
 static void
-start_element (void *context, const xmlChar *local, const xmlChar *prefix, const xmlChar *uri, int n_namespaces, const xmlChar **namespace_list, int n_attributes, int n_defaulted, const xmlChar **attribute_list)
+start_element (void *context,
+               const xmlChar *local,
+               const xmlChar *prefix,
+               const xmlChar *uri,
+               int n_namespaces,
+               const xmlChar **namespace_list,
+               int n_attributes,
+               int n_defaulted,
+               const xmlChar **attribute_list)
 {
   FirnDomParser *parser = firn_dom_parser_enter (context);
   const SaxNamespace *namespaces = (const SaxNamespace *) namespace_list;
@@ -162,16 +187,19 @@ start_element (void *context, const xmlChar *local, const xmlChar *prefix, const
     return;
 
   flush_text (parser);
-  element = firn_dom_element_alloc (parser->tree, get_name (parser, uri, prefix, local), offset + value_bytes + n_all);
+  element = firn_dom_element_alloc (parser->tree, get_name (parser, uri, prefix, local),
+                                    offset + value_bytes + n_all);
   element->parent.node.length = n_all;
 
   for (int i = 0; i < n_namespaces; i++)
-    offset = firn_dom_attribute_init (element->parsed, i, offset, get_declaration_name (parser, &namespaces[i]),
-                                      get_declared_uri (&namespaces[i]), strlen (get_declared_uri (&namespaces[i])));
+    offset = firn_dom_attribute_init (
+        element->parsed, i, offset, get_declaration_name (parser, &namespaces[i]),
+        get_declared_uri (&namespaces[i]), strlen (get_declared_uri (&namespaces[i])));
   for (int i = 0; i < n_attributes; i++)
-    offset = firn_dom_attribute_init (element->parsed, (gsize) n_namespaces + i, offset,
-                                      get_name (parser, attributes[i].uri, attributes[i].prefix, attributes[i].local),
-                                      (const char *) attributes[i].value, attributes[i].value_end - attributes[i].value);
+    offset = firn_dom_attribute_init (
+        element->parsed, (gsize) n_namespaces + i, offset,
+        get_name (parser, attributes[i].uri, attributes[i].prefix, attributes[i].local),
+        (const char *) attributes[i].value, attributes[i].value_end - attributes[i].value);
 
   append_node (parser, &element->parent.node);
   end_event (parser);
@@ -210,7 +238,8 @@ add_comment (void *context, const xmlChar *data)
   if (parser != NULL && parser->context->inSubset != 0)
     firn_dom_subset_add (parser, "<!--%s-->", data);
   else if (parser != NULL)
-    firn_dom_builder_add_leaf (parser, FIRN_DOM_NODE_COMMENT, NULL, data, strlen ((const char *) data));
+    firn_dom_builder_add_leaf (parser, FIRN_DOM_NODE_COMMENT, NULL, data,
+                               strlen ((const char *) data));
 }
 
 static void
@@ -224,7 +253,8 @@ add_instruction (void *context, const xmlChar *target, const xmlChar *data)
   if (parser != NULL && parser->context->inSubset != 0)
     firn_dom_subset_add (parser, "<?%s%s%s?>", target, *data != '\0' ? " " : "", data);
   else if (parser != NULL)
-    firn_dom_builder_add_leaf (parser, FIRN_DOM_NODE_PROCESSING_INSTRUCTION, target, data, strlen ((const char *) data));
+    firn_dom_builder_add_leaf (parser, FIRN_DOM_NODE_PROCESSING_INSTRUCTION, target, data,
+                               strlen ((const char *) data));
 }
 
 void

@@ -15,12 +15,14 @@ gboolean
 firn_dom_entities_charge (FirnDomParser *parser, gsize n_bytes)
 {
   parser->bytes_expanded += n_bytes;
-  if (G_LIKELY (parser->bytes_expanded <= EXPANSION_ALLOWANCE + EXPANSION_FACTOR * parser->bytes_read))
+  if (G_LIKELY (parser->bytes_expanded <=
+                EXPANSION_ALLOWANCE + EXPANSION_FACTOR * parser->bytes_read))
     return TRUE;
 
-  firn_dom_parser_fail (parser, FIRN_DOM_ERROR_LIMIT,
-                        "Entities and default attributes expand past the limit of %d bytes plus %d times the input",
-                        EXPANSION_ALLOWANCE, EXPANSION_FACTOR);
+  firn_dom_parser_fail (
+      parser, FIRN_DOM_ERROR_LIMIT,
+      "Entities and default attributes expand past the limit of %d bytes plus %d times the input",
+      EXPANSION_ALLOWANCE, EXPANSION_FACTOR);
   return FALSE;
 }
 
@@ -32,7 +34,8 @@ firn_dom_entities_check_attributes (FirnDomParser *parser)
     return TRUE;
 
   firn_dom_parser_fail (parser, FIRN_DOM_ERROR_ENTITY,
-                        "An attribute value uses the entity “%s”, which only the external DTD could declare, and that is not read",
+                        "An attribute value uses the entity “%s”, which only the external DTD "
+                        "could declare, and that is not read",
                         parser->unknown_entity);
   return FALSE;
 }
@@ -40,31 +43,46 @@ firn_dom_entities_check_attributes (FirnDomParser *parser)
 /* libxml2 never learns that an entity is external, so no path through it can fetch one. It gets an
  * empty internal one, which we mark. */
 static void
-declare_entity (void *context, const xmlChar *name, int type, const xmlChar *public_id, const xmlChar *system_id, xmlChar *value)
+declare_entity (void *context,
+                const xmlChar *name,
+                int type,
+                const xmlChar *public_id,
+                const xmlChar *system_id,
+                xmlChar *value)
 {
   FirnDomParser *parser = firn_dom_parser_enter (context);
-  gboolean is_parameter = type == XML_INTERNAL_PARAMETER_ENTITY || type == XML_EXTERNAL_PARAMETER_ENTITY;
-  gboolean is_external = type != XML_INTERNAL_PARAMETER_ENTITY && type != XML_INTERNAL_GENERAL_ENTITY;
+  gboolean is_parameter =
+      type == XML_INTERNAL_PARAMETER_ENTITY || type == XML_EXTERNAL_PARAMETER_ENTITY;
+  gboolean is_external =
+      type != XML_INTERNAL_PARAMETER_ENTITY && type != XML_INTERNAL_GENERAL_ENTITY;
   xmlEntity *entity;
 
   if (parser == NULL)
     return;
 
-  firn_dom_subset_add_entity (parser, name, is_parameter, public_id, system_id, is_external ? NULL : value, NULL);
+  firn_dom_subset_add_entity (parser, name, is_parameter, public_id, system_id,
+                              is_external ? NULL : value, NULL);
 
   /* The first declaration of a name is the one that counts. */
-  entity = is_parameter ? xmlGetParameterEntity (parser->context->myDoc, name) : xmlGetDocEntity (parser->context->myDoc, name);
+  entity = is_parameter ? xmlGetParameterEntity (parser->context->myDoc, name)
+                        : xmlGetDocEntity (parser->context->myDoc, name);
   if (entity != NULL)
     return;
 
-  entity = xmlAddDocEntity (parser->context->myDoc, name, is_parameter ? XML_INTERNAL_PARAMETER_ENTITY : XML_INTERNAL_GENERAL_ENTITY,
-                            NULL, NULL, is_external || value == NULL ? (const xmlChar *) "" : value);
+  entity =
+      xmlAddDocEntity (parser->context->myDoc, name,
+                       is_parameter ? XML_INTERNAL_PARAMETER_ENTITY : XML_INTERNAL_GENERAL_ENTITY,
+                       NULL, NULL, is_external || value == NULL ? (const xmlChar *) "" : value);
   if (entity != NULL && is_external)
     entity->_private = parser;
 }
 
 static void
-declare_unparsed_entity (void *context, const xmlChar *name, const xmlChar *public_id, const xmlChar *system_id, const xmlChar *notation)
+declare_unparsed_entity (void *context,
+                         const xmlChar *name,
+                         const xmlChar *public_id,
+                         const xmlChar *system_id,
+                         const xmlChar *notation)
 {
   FirnDomParser *parser = firn_dom_parser_enter (context);
 
@@ -73,14 +91,16 @@ declare_unparsed_entity (void *context, const xmlChar *name, const xmlChar *publ
 
   firn_dom_subset_add_entity (parser, name, FALSE, public_id, system_id, NULL, notation);
   if (xmlGetDocEntity (parser->context->myDoc, name) == NULL)
-    xmlAddDocEntity (parser->context->myDoc, name, XML_EXTERNAL_GENERAL_UNPARSED_ENTITY, public_id, system_id, notation);
+    xmlAddDocEntity (parser->context->myDoc, name, XML_EXTERNAL_GENERAL_UNPARSED_ENTITY, public_id,
+                     system_id, notation);
 }
 
 /* libxml2 also looks an entity up just after declaring it. */
 static gboolean
 is_reference (const xmlParserCtxt *context)
 {
-  return context->inSubset == 0 || context->input->cur == context->input->base || context->input->cur[-1] != '>';
+  return context->inSubset == 0 || context->input->cur == context->input->base ||
+         context->input->cur[-1] != '>';
 }
 
 static xmlEntity *
@@ -100,7 +120,8 @@ declare_xhtml_entity (FirnDomParser *parser, const xmlChar *name)
     return NULL;
 
   g_unichar_to_utf8 (known->value, text);
-  return xmlAddDocEntity (parser->context->myDoc, name, XML_INTERNAL_GENERAL_ENTITY, NULL, NULL, (const xmlChar *) text);
+  return xmlAddDocEntity (parser->context->myDoc, name, XML_INTERNAL_GENERAL_ENTITY, NULL, NULL,
+                          (const xmlChar *) text);
 }
 
 /* Returns the entity, unless the parse has failed, which NULL alone would not tell libxml2. */
@@ -120,6 +141,13 @@ get_entity (void *context, const xmlChar *name)
   if (parser == NULL)
     return NULL;
 
+#if LIBXML_VERSION < 21300
+  /* An entity's own context would take an undeclared entity for a fatal error. */
+  ((xmlParserCtxt *) context)->hasExternalSubset = parser->context->hasExternalSubset;
+  ((xmlParserCtxt *) context)->hasPErefs = parser->context->hasPErefs;
+  ((xmlParserCtxt *) context)->standalone = parser->context->standalone;
+#endif
+
   entity = xmlGetDocEntity (parser->context->myDoc, name);
   if (entity == NULL)
     entity = declare_xhtml_entity (parser, name);
@@ -127,7 +155,8 @@ get_entity (void *context, const xmlChar *name)
   if (entity == NULL && parser->unknown_entity == NULL)
     parser->unknown_entity = g_strdup ((const char *) name);
   else if (entity != NULL && entity->_private == parser && is_reference (context))
-    firn_dom_parser_fail (parser, FIRN_DOM_ERROR_ENTITY, "The entity “%s” is external, and external entities are not read", name);
+    firn_dom_parser_fail (parser, FIRN_DOM_ERROR_ENTITY,
+                          "The entity “%s” is external, and external entities are not read", name);
 
   return charge_lookup (context, parser, entity);
 }
@@ -161,7 +190,8 @@ warn_once (FirnDomParser *parser, const char *name)
   if (!g_hash_table_add (parser->entities_warned_of, g_strdup (name)))
     return;
 
-  message = g_strdup_printf ("The entity “%s” is not declared in the document, and is kept as a reference", name);
+  message = g_strdup_printf (
+      "The entity “%s” is not declared in the document, and is kept as a reference", name);
   g_ptr_array_add (document->warnings, firn_dom_parser_locate (parser, message));
 }
 

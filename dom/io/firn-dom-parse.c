@@ -27,7 +27,9 @@ char *
 firn_dom_parser_locate (FirnDomParser *parser, const char *message)
 {
   const xmlParserInput *input = parser->context->inputNr > 0 ? parser->context->inputTab[0] : NULL;
-  g_autofree char *located = g_strdup_printf ("%s:%d:%d: %s", parser->name, input != NULL ? input->line : 1, input != NULL ? input->col : 1, message);
+  g_autofree char *located =
+      g_strdup_printf ("%s:%d:%d: %s", parser->name, input != NULL ? input->line : 1,
+                       input != NULL ? input->col : 1, message);
 
   return g_utf8_make_valid (located, -1);
 }
@@ -69,7 +71,8 @@ note_error (void *context, LibxmlError *error)
   if (error->ctxt == NULL && error->domain == XML_FROM_I18N && parser->encoding_fault == NULL)
     parser->encoding_fault = g_strdup (message);
   else if (error->ctxt != NULL && is_fatal (error))
-    firn_dom_parser_fail (parser, FIRN_DOM_ERROR_MALFORMED, "%s", parser->encoding_fault != NULL ? parser->encoding_fault : message);
+    firn_dom_parser_fail (parser, FIRN_DOM_ERROR_MALFORMED, "%s",
+                          parser->encoding_fault != NULL ? parser->encoding_fault : message);
 }
 
 /* libxml2 holds a whole tag, comment or CDATA section before any callback can refuse it. */
@@ -77,12 +80,18 @@ static void
 check_unfinished_node (FirnDomParser *parser)
 {
   if (parser->bytes_read - parser->bytes_read_at_node > MAX_BYTES_PER_NODE)
-    firn_dom_parser_fail (parser, FIRN_DOM_ERROR_LIMIT, "A node is longer than the limit of %d bytes", FIRN_DOM_MAX_TEXT_BYTES);
+    firn_dom_parser_fail (parser, FIRN_DOM_ERROR_LIMIT,
+                          "A node is longer than the limit of %d bytes", FIRN_DOM_MAX_TEXT_BYTES);
 
 #if LIBXML_VERSION < 21200
-  /* Its search for duplicates is quadratic. The array has five places for each, and doubles. */
-  if (parser->context->maxatts > 3 * 5 * FIRN_DOM_MAX_ATTRIBUTES)
-    firn_dom_parser_fail (parser, FIRN_DOM_ERROR_LIMIT, "An element has more than the limit of %d attributes", FIRN_DOM_MAX_ATTRIBUTES);
+  /* Its searches of these are quadratic. One array has five places an entry and room to double, and
+   * the other two places. */
+  if (parser->context->maxatts > 3 * 5 * FIRN_DOM_MAX_ATTRIBUTES ||
+      parser->context->nsNr > 2 * FIRN_DOM_MAX_ATTRIBUTES)
+    firn_dom_parser_fail (
+        parser, FIRN_DOM_ERROR_LIMIT,
+        "An element has, with the namespaces in scope, more than the limit of %d attributes",
+        FIRN_DOM_MAX_ATTRIBUTES);
 #endif
 }
 
@@ -97,7 +106,8 @@ read_source (void *data, char *buffer, int size)
     return -1;
 
   /* libxml2 tells the encoding from its first read, so a short one will not do. */
-  if (parser->stream != NULL && !g_input_stream_read_all (parser->stream, buffer, size, &length, parser->cancellable, &parser->error))
+  if (parser->stream != NULL && !g_input_stream_read_all (parser->stream, buffer, size, &length,
+                                                          parser->cancellable, &parser->error))
     {
       g_prefix_error (&parser->error, "%s: ", parser->name);
       return -1;
@@ -123,7 +133,8 @@ end_document (void *context)
   if (parser->encoding_fault != NULL)
     firn_dom_parser_fail (parser, FIRN_DOM_ERROR_MALFORMED, "%s", parser->encoding_fault);
   else if (libxml->input != NULL && libxml->input->cur < libxml->input->end)
-    firn_dom_parser_fail (parser, FIRN_DOM_ERROR_MALFORMED, "Extra content at the end of the document");
+    firn_dom_parser_fail (parser, FIRN_DOM_ERROR_MALFORMED,
+                          "Extra content at the end of the document");
 
   parser->document->is_standalone = libxml->myDoc != NULL && libxml->myDoc->standalone == 1;
 }
@@ -143,7 +154,8 @@ run_libxml (FirnDomParser *parser)
 #endif
 
   /* What comes back holds only the entities. */
-  xmlDoc *skeleton = xmlCtxtReadIO (parser->context, read_source, NULL, parser, NULL, NULL, OPTIONS);
+  xmlDoc *skeleton =
+      xmlCtxtReadIO (parser->context, read_source, NULL, parser, NULL, NULL, OPTIONS);
 
 #if LIBXML_VERSION < 21300
   xmlSetStructuredErrorFunc (old_data, old_handler);
@@ -225,12 +237,18 @@ parse (FirnDomParser *parser, GError **error)
  * Returns: (transfer full): the document, or `NULL` on failure
  */
 FirnDomNode *
-firn_dom_parse_stream (GInputStream *stream, const char *name, GCancellable *cancellable, GError **error)
+firn_dom_parse_stream (GInputStream *stream,
+                       const char *name,
+                       GCancellable *cancellable,
+                       GError **error)
 {
   g_return_val_if_fail (G_IS_INPUT_STREAM (stream), NULL);
   g_return_val_if_fail (cancellable == NULL || G_IS_CANCELLABLE (cancellable), NULL);
 
-  return parse (&(FirnDomParser){ .name = name != NULL ? name : "(stream)", .stream = stream, .cancellable = cancellable }, error);
+  return parse (&(FirnDomParser){ .name = name != NULL ? name : "(stream)",
+                                  .stream = stream,
+                                  .cancellable = cancellable },
+                error);
 }
 
 /**
@@ -248,7 +266,10 @@ firn_dom_parse_bytes (GBytes *bytes, const char *name, GError **error)
 {
   g_return_val_if_fail (bytes != NULL, NULL);
 
-  return parse (&(FirnDomParser){ .name = name != NULL ? name : "(bytes)", .bytes = g_bytes_get_data (bytes, NULL), .n_bytes = g_bytes_get_size (bytes) }, error);
+  return parse (&(FirnDomParser){ .name = name != NULL ? name : "(bytes)",
+                                  .bytes = g_bytes_get_data (bytes, NULL),
+                                  .n_bytes = g_bytes_get_size (bytes) },
+                error);
 }
 
 /**

@@ -54,11 +54,16 @@ typedef struct
   char *unknown_entity; /* one that has been looked up, and not kept as a node */
 } FirnDomParser;
 
-void firn_dom_parser_fail (FirnDomParser *parser, FirnDomError code, const char *format, ...) G_GNUC_PRINTF (3, 4);
+void firn_dom_parser_fail (FirnDomParser *parser, FirnDomError code, const char *format, ...)
+    G_GNUC_PRINTF (3, 4);
 char *firn_dom_parser_locate (FirnDomParser *parser, const char *message);
 
 void firn_dom_builder_install (xmlSAXHandler *sax);
-void firn_dom_builder_add_leaf (FirnDomParser *parser, FirnDomNodeType type, const xmlChar *name, const xmlChar *data, gsize length);
+void firn_dom_builder_add_leaf (FirnDomParser *parser,
+                                FirnDomNodeType type,
+                                const xmlChar *name,
+                                const xmlChar *data,
+                                gsize length);
 void firn_dom_builder_add (FirnDomParser *parser, FirnDomNode *node);
 
 void firn_dom_entities_install (xmlSAXHandler *sax);
@@ -67,7 +72,13 @@ gboolean firn_dom_entities_check_attributes (FirnDomParser *parser);
 
 void firn_dom_subset_install (xmlSAXHandler *sax);
 void firn_dom_subset_add (FirnDomParser *parser, const char *format, ...) G_GNUC_PRINTF (2, 3);
-void firn_dom_subset_add_entity (FirnDomParser *parser, const xmlChar *name, gboolean is_parameter, const xmlChar *public_id, const xmlChar *system_id, const xmlChar *value, const xmlChar *notation);
+void firn_dom_subset_add_entity (FirnDomParser *parser,
+                                 const xmlChar *name,
+                                 gboolean is_parameter,
+                                 const xmlChar *public_id,
+                                 const xmlChar *system_id,
+                                 const xmlChar *value,
+                                 const xmlChar *notation);
 
 /* Every callback starts here. After a failure it stops the context that called and returns NULL,
  * since a stop within an entity does not reach the contexts around it. */

@@ -168,7 +168,9 @@ write_opening (Serializer *serializer, const FirnDomNode *node)
       write_between (out, "<!--", data, "-->");
       break;
     case FIRN_DOM_NODE_DOCUMENT:
-      write_between (out, "<?xml version=\"1.0\" encoding=\"UTF-8\"", ((const FirnDomDocument *) node)->is_standalone ? " standalone=\"yes\"" : "", "?>\n");
+      write_between (out, "<?xml version=\"1.0\" encoding=\"UTF-8\"",
+                     ((const FirnDomDocument *) node)->is_standalone ? " standalone=\"yes\"" : "",
+                     "?>\n");
       break;
     case FIRN_DOM_NODE_DOCUMENT_TYPE:
       write_doctype (out, (const FirnDomDoctype *) node);

@@ -23,7 +23,10 @@ firn_dom_subset_add (FirnDomParser *parser, const char *format, ...)
 }
 
 static void
-begin_doctype (void *context, const xmlChar *name, const xmlChar *public_id, const xmlChar *system_id)
+begin_doctype (void *context,
+               const xmlChar *name,
+               const xmlChar *public_id,
+               const xmlChar *system_id)
 {
   FirnDomParser *parser = firn_dom_parser_enter (context);
 
@@ -33,7 +36,8 @@ begin_doctype (void *context, const xmlChar *name, const xmlChar *public_id, con
   /* libxml2 keeps the entities there. */
   xmlSAX2InternalSubset (context, name, public_id, system_id);
 
-  parser->doctype = firn_dom_node_alloc (parser->tree, FIRN_DOM_NODE_DOCUMENT_TYPE, sizeof (FirnDomDoctype));
+  parser->doctype =
+      firn_dom_node_alloc (parser->tree, FIRN_DOM_NODE_DOCUMENT_TYPE, sizeof (FirnDomDoctype));
   parser->doctype->name = g_strdup (name != NULL ? (const char *) name : "");
   parser->doctype->public_id = g_strdup ((const char *) public_id);
   parser->doctype->system_id = g_strdup ((const char *) system_id);
@@ -44,7 +48,9 @@ static void
 declare_element (void *context, const xmlChar *name, int type, xmlElementContent *content)
 {
   FirnDomParser *parser = firn_dom_parser_enter (context);
-  xmlElement declaration = { .type = XML_ELEMENT_DECL, .name = name, .etype = type, .content = content };
+  xmlElement declaration = {
+    .type = XML_ELEMENT_DECL, .name = name, .etype = type, .content = content
+  };
   g_autofree char *text = NULL;
   xmlBuffer *buffer;
 
@@ -62,22 +68,33 @@ static void
 write_attribute_type (GString *text, int type, const xmlEnumeration *choices)
 {
   static const char *const names[] = {
-    [XML_ATTRIBUTE_CDATA] = "CDATA", [XML_ATTRIBUTE_ID] = "ID", [XML_ATTRIBUTE_IDREF] = "IDREF",
-    [XML_ATTRIBUTE_IDREFS] = "IDREFS", [XML_ATTRIBUTE_ENTITY] = "ENTITY", [XML_ATTRIBUTE_ENTITIES] = "ENTITIES",
-    [XML_ATTRIBUTE_NMTOKEN] = "NMTOKEN", [XML_ATTRIBUTE_NMTOKENS] = "NMTOKENS", [XML_ATTRIBUTE_ENUMERATION] = "",
-    [XML_ATTRIBUTE_NOTATION] = "NOTATION ",
+    [XML_ATTRIBUTE_CDATA] = "CDATA",     [XML_ATTRIBUTE_ID] = "ID",
+    [XML_ATTRIBUTE_IDREF] = "IDREF",     [XML_ATTRIBUTE_IDREFS] = "IDREFS",
+    [XML_ATTRIBUTE_ENTITY] = "ENTITY",   [XML_ATTRIBUTE_ENTITIES] = "ENTITIES",
+    [XML_ATTRIBUTE_NMTOKEN] = "NMTOKEN", [XML_ATTRIBUTE_NMTOKENS] = "NMTOKENS",
+    [XML_ATTRIBUTE_ENUMERATION] = "",    [XML_ATTRIBUTE_NOTATION] = "NOTATION ",
   };
 
   g_string_append (text, names[type]);
   for (const xmlEnumeration *choice = choices; choice != NULL; choice = choice->next)
-    g_string_append_printf (text, "%s%s%s", choice == choices ? "(" : " | ", choice->name, choice->next == NULL ? ")" : "");
+    g_string_append_printf (text, "%s%s%s", choice == choices ? "(" : " | ", choice->name,
+                            choice->next == NULL ? ")" : "");
 }
 
 static void
-declare_attribute (void *context, const xmlChar *element, const xmlChar *name, int type, int presence, const xmlChar *default_value, xmlEnumeration *choices)
+declare_attribute (void *context,
+                   const xmlChar *element,
+                   const xmlChar *name,
+                   int type,
+                   int presence,
+                   const xmlChar *default_value,
+                   xmlEnumeration *choices)
 {
   static const char *const presences[] = {
-    [XML_ATTRIBUTE_NONE] = "", [XML_ATTRIBUTE_REQUIRED] = " #REQUIRED", [XML_ATTRIBUTE_IMPLIED] = " #IMPLIED", [XML_ATTRIBUTE_FIXED] = " #FIXED",
+    [XML_ATTRIBUTE_NONE] = "",
+    [XML_ATTRIBUTE_REQUIRED] = " #REQUIRED",
+    [XML_ATTRIBUTE_IMPLIED] = " #IMPLIED",
+    [XML_ATTRIBUTE_FIXED] = " #FIXED",
   };
   FirnDomParser *parser = firn_dom_parser_enter (context);
   g_autoptr (GString) text = g_string_new (NULL);
@@ -97,7 +114,10 @@ declare_attribute (void *context, const xmlChar *element, const xmlChar *name, i
 }
 
 static void
-declare_notation (void *context, const xmlChar *name, const xmlChar *public_id, const xmlChar *system_id)
+declare_notation (void *context,
+                  const xmlChar *name,
+                  const xmlChar *public_id,
+                  const xmlChar *system_id)
 {
   FirnDomParser *parser = firn_dom_parser_enter (context);
   g_autoptr (GString) id = g_string_new (NULL);
@@ -106,7 +126,8 @@ declare_notation (void *context, const xmlChar *name, const xmlChar *public_id, 
     return;
 
   if (public_id == NULL && system_id == NULL)
-    firn_dom_parser_fail (parser, FIRN_DOM_ERROR_MALFORMED, "The notation “%s” has no identifier", name);
+    firn_dom_parser_fail (parser, FIRN_DOM_ERROR_MALFORMED, "The notation “%s” has no identifier",
+                          name);
 
   firn_dom_write_external_id (id, (const char *) public_id, (const char *) system_id);
   firn_dom_subset_add (parser, "<!NOTATION %s%s>", name, id->str);
@@ -137,7 +158,13 @@ write_entity_value (GString *text, const char *value)
 }
 
 void
-firn_dom_subset_add_entity (FirnDomParser *parser, const xmlChar *name, gboolean is_parameter, const xmlChar *public_id, const xmlChar *system_id, const xmlChar *value, const xmlChar *notation)
+firn_dom_subset_add_entity (FirnDomParser *parser,
+                            const xmlChar *name,
+                            gboolean is_parameter,
+                            const xmlChar *public_id,
+                            const xmlChar *system_id,
+                            const xmlChar *value,
+                            const xmlChar *notation)
 {
   g_autoptr (GString) text = g_string_new (NULL);
 

@@ -11,12 +11,13 @@ enum
 
 /* White space is escaped wherever a parser would normalize it. */
 static const guint8 escaped[256] = {
-  ['\0'] = ANYWHERE, ['<'] = ANYWHERE, ['>'] = ANYWHERE, ['&'] = ANYWHERE, ['\r'] = ANYWHERE,
-  ['"'] = IN_ATTRIBUTE, ['\n'] = IN_ATTRIBUTE, ['\t'] = IN_ATTRIBUTE,
+  ['\0'] = ANYWHERE, ['<'] = ANYWHERE,     ['>'] = ANYWHERE,      ['&'] = ANYWHERE,
+  ['\r'] = ANYWHERE, ['"'] = IN_ATTRIBUTE, ['\n'] = IN_ATTRIBUTE, ['\t'] = IN_ATTRIBUTE,
 };
 
 static const char *const escapes[] = {
-  ['<'] = "&lt;", ['>'] = "&gt;", ['&'] = "&amp;", ['\r'] = "&#13;", ['"'] = "&quot;", ['\n'] = "&#10;", ['\t'] = "&#9;",
+  ['<'] = "&lt;",   ['>'] = "&gt;",   ['&'] = "&amp;", ['\r'] = "&#13;",
+  ['"'] = "&quot;", ['\n'] = "&#10;", ['\t'] = "&#9;",
 };
 
 static inline void

@@ -28,7 +28,8 @@ parse (const char *path, GError **error)
 
   if (descriptor < 0)
     {
-      g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code), "%s: %s", name, g_strerror (code));
+      g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code), "%s: %s", name,
+                   g_strerror (code));
       return NULL;
     }
 
@@ -61,7 +62,8 @@ process (const char *path, gboolean is_quiet)
       return FALSE;
     }
 
-  for (const char *const *warning = firn_dom_node_get_warnings (document); *warning != NULL; warning++)
+  for (const char *const *warning = firn_dom_node_get_warnings (document); *warning != NULL;
+       warning++)
     g_printerr ("%s\n", *warning);
 
   return is_quiet || print (document);
@@ -78,7 +80,8 @@ print_stats (void)
               "freed by the unbinder: %" G_GUINT64_FORMAT "\n"
               "freed by the collector: %" G_GUINT64_FORMAT "\n"
               "left alive: %" G_GUINT64_FORMAT "\n",
-              stats.nodes_made, stats.nodes_freed_by_unbinder, stats.nodes_freed_by_collector, stats.nodes_alive);
+              stats.nodes_made, stats.nodes_freed_by_unbinder, stats.nodes_freed_by_collector,
+              stats.nodes_alive);
 }
 
 int
@@ -97,12 +100,14 @@ main (int argc, char **argv)
   int status = EXIT_SUCCESS;
 
   (void) setlocale (LC_ALL, "");
-  g_option_context_set_summary (options, "Parses XML documents and prints them as UTF-8. A FILE of - is standard input.");
+  g_option_context_set_summary (
+      options, "Parses XML documents and prints them as UTF-8. A FILE of - is standard input.");
   g_option_context_add_main_entries (options, entries, NULL);
 
   if (!g_option_context_parse (options, &argc, &argv, &error) || paths == NULL)
     {
-      g_printerr ("firn-xml: %s\nUsage: firn-xml [--noout] [--stats] FILE...\n", error != NULL ? error->message : "No file was given");
+      g_printerr ("firn-xml: %s\nUsage: firn-xml [--noout] [--stats] FILE...\n",
+                  error != NULL ? error->message : "No file was given");
       return EXIT_BAD_USAGE;
     }
 

@@ -12,7 +12,11 @@ is_surely_alive (FirnDomAnnex *annex)
   return annex->tree != NULL && firn_dom_tree_is_surely_alive (annex->tree);
 }
 
-FIRN_DEFINE_CLASS (FirnDomAnnex, annex, FIRN_REF (user_data), FIRN_KEPT_REF (next), FIRN_CAN_SKIP_IN_CC (is_surely_alive))
+FIRN_DEFINE_CLASS (FirnDomAnnex,
+                   annex,
+                   FIRN_REF (user_data),
+                   FIRN_KEPT_REF (next),
+                   FIRN_CAN_SKIP_IN_CC (is_surely_alive))
 
 /* Takes over the caller's reference. */
 static void
@@ -65,15 +69,12 @@ firn_dom_annex_remove (FirnDomNode *node)
 void
 firn_dom_node_set_user_data (FirnDomNode *node, gpointer object)
 {
-  g_autoptr (FirnDomNode) held = NULL;
-  g_autoptr (FirnInhibitor) inhibitor = NULL;
+  FirnInhibitor *inhibitor;
 
   g_return_if_fail (FIRN_DOM_IS_NODE (node));
   g_return_if_fail (object == NULL || firn_claim (object));
 
-  /* The inhibitor ends first, so the node is held through the safe point. */
-  held = firn_ref (node);
-  inhibitor = firn_inhibit ();
+  inhibitor = firn_dom_begin_edit (node);
 
   if (object != NULL && !node->has_annex)
     {
@@ -88,6 +89,8 @@ firn_dom_node_set_user_data (FirnDomNode *node, gpointer object)
     firn_set (&node->annex->user_data, object);
   else if (node->has_annex)
     firn_dom_annex_remove (node);
+
+  firn_dom_end_edit (node, inhibitor);
 }
 
 /**

@@ -27,7 +27,8 @@ find_attribute (const FirnDomElement *element, const char *name)
 {
   guint position = 0;
 
-  while (position < count_attributes (element) && !g_str_equal (get_at (element, position)->name->qualified, name))
+  while (position < count_attributes (element) &&
+         !g_str_equal (get_at (element, position)->name->qualified, name))
     position++;
 
   return position;
@@ -36,7 +37,9 @@ find_attribute (const FirnDomElement *element, const char *name)
 static const char *
 get_value (const FirnDomElement *element, guint position)
 {
-  return position < count_attributes (element) ? firn_dom_attribute_get_value (element, get_at (element, position)) : NULL;
+  return position < count_attributes (element)
+             ? firn_dom_attribute_get_value (element, get_at (element, position))
+             : NULL;
 }
 
 /* The bytes in the values of all the attributes but one. */
@@ -53,19 +56,24 @@ measure_others (const FirnDomElement *element, guint position)
 
 /* Copies the list with one position set, or with no name removed. */
 static void
-rewrite_attributes (FirnDomElement *element, guint position, const FirnDomName *name, const char *value)
+rewrite_attributes (FirnDomElement *element,
+                    guint position,
+                    const FirnDomName *name,
+                    const char *value)
 {
   guint n_old = count_attributes (element);
   guint n_new = n_old - (position < n_old) + (name != NULL);
   gsize offset = n_new * sizeof (FirnDomAttribute);
-  FirnDomAttribute *list = g_malloc (offset + measure_others (element, position) + strlen (value) + n_new);
+  FirnDomAttribute *list =
+      g_malloc (offset + measure_others (element, position) + strlen (value) + n_new);
   guint n_written = 0;
 
   for (guint i = 0; i <= n_old; i++)
     if (i == position && name != NULL)
       offset = firn_dom_attribute_init (list, n_written++, offset, name, value, strlen (value));
     else if (i != position && i < n_old)
-      offset = firn_dom_attribute_init (list, n_written++, offset, get_at (element, i)->name, get_value (element, i), get_at (element, i)->length);
+      offset = firn_dom_attribute_init (list, n_written++, offset, get_at (element, i)->name,
+                                        get_value (element, i), get_at (element, i)->length);
 
   firn_dom_element_free_attributes (element);
   *(FirnDomAttribute **) element->parsed = list;
@@ -102,7 +110,9 @@ firn_dom_node_get_attribute (FirnDomNode *element, const char *name)
  * Returns: (nullable): the value, valid until any of the element's attributes changes
  */
 const char *
-firn_dom_node_get_attribute_ns (FirnDomNode *element, const char *namespace_uri, const char *local_name)
+firn_dom_node_get_attribute_ns (FirnDomNode *element,
+                                const char *namespace_uri,
+                                const char *local_name)
 {
   FirnDomElement *self = (FirnDomElement *) element;
 
@@ -113,7 +123,8 @@ firn_dom_node_get_attribute_ns (FirnDomNode *element, const char *namespace_uri,
     namespace_uri = NULL;
 
   for (guint i = 0; i < count_attributes (self); i++)
-    if (g_str_equal (get_at (self, i)->name->local, local_name) && g_strcmp0 (get_at (self, i)->name->uri, namespace_uri) == 0)
+    if (g_str_equal (get_at (self, i)->name->local, local_name) &&
+        g_strcmp0 (get_at (self, i)->name->uri, namespace_uri) == 0)
       return get_value (self, i);
 
   return NULL;
@@ -147,7 +158,10 @@ firn_dom_node_get_n_attributes (FirnDomNode *element)
  * Returns: the value, valid until any of the element's attributes changes
  */
 const char *
-firn_dom_node_get_attribute_at (FirnDomNode *element, guint position, const char **name, const char **namespace_uri)
+firn_dom_node_get_attribute_at (FirnDomNode *element,
+                                guint position,
+                                const char **name,
+                                const char **namespace_uri)
 {
   FirnDomElement *self = (FirnDomElement *) element;
 
@@ -167,7 +181,8 @@ get_name_to_set (FirnDomElement *element, guint position, const char *name, GErr
 {
   const char *uri = NULL;
 
-  if (position < count_attributes (element) && !get_at (element, position)->name->declares_namespace)
+  if (position < count_attributes (element) &&
+      !get_at (element, position)->name->declares_namespace)
     return get_at (element, position)->name;
 
   if (g_str_has_prefix (name, "xml:"))
@@ -175,7 +190,8 @@ get_name_to_set (FirnDomElement *element, guint position, const char *name, GErr
   else if (g_str_equal (name, "xmlns"))
     uri = FIRN_DOM_XMLNS_NAMESPACE;
 
-  return firn_dom_check_qualified_name (firn_dom_document_of (&element->parent.node), uri, name, error);
+  return firn_dom_check_qualified_name (firn_dom_document_of (&element->parent.node), uri, name,
+                                        error);
 }
 
 /**
@@ -190,7 +206,10 @@ get_name_to_set (FirnDomElement *element, guint position, const char *name, GErr
  * Returns: `TRUE` on success; on failure nothing has changed
  */
 gboolean
-firn_dom_node_set_attribute (FirnDomNode *element, const char *name, const char *value, GError **error)
+firn_dom_node_set_attribute (FirnDomNode *element,
+                             const char *name,
+                             const char *value,
+                             GError **error)
 {
   FirnDomElement *self = (FirnDomElement *) element;
   const FirnDomName *interned;
@@ -204,9 +223,11 @@ firn_dom_node_set_attribute (FirnDomNode *element, const char *name, const char 
   if (interned == NULL || !firn_dom_check_text (value, error))
     return FALSE;
 
-  if (position >= FIRN_DOM_MAX_ATTRIBUTES || measure_others (self, position) + strlen (value) > FIRN_DOM_MAX_TEXT_BYTES)
+  if (position >= FIRN_DOM_MAX_ATTRIBUTES ||
+      measure_others (self, position) + strlen (value) > FIRN_DOM_MAX_TEXT_BYTES)
     {
-      g_set_error (error, FIRN_DOM_ERROR, FIRN_DOM_ERROR_LIMIT, "An element is limited to %d attributes and %d bytes of values",
+      g_set_error (error, FIRN_DOM_ERROR, FIRN_DOM_ERROR_LIMIT,
+                   "An element is limited to %d attributes and %d bytes of values",
                    FIRN_DOM_MAX_ATTRIBUTES, FIRN_DOM_MAX_TEXT_BYTES);
       return FALSE;
     }

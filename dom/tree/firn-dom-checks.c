@@ -7,7 +7,7 @@
 #include <libxml/chvalid.h>
 #include <libxml/tree.h>
 
-G_DEFINE_QUARK (firn-dom-error-quark, firn_dom_error)
+G_DEFINE_QUARK (firn - dom - error - quark, firn_dom_error)
 
 gboolean
 firn_dom_check_text (const char *text, GError **error)
@@ -16,13 +16,15 @@ firn_dom_check_text (const char *text, GError **error)
 
   if (!g_utf8_validate (text, -1, &end))
     {
-      g_set_error (error, FIRN_DOM_ERROR, FIRN_DOM_ERROR_INVALID_CHARACTER, "Invalid UTF-8 at byte %td", end - text);
+      g_set_error (error, FIRN_DOM_ERROR, FIRN_DOM_ERROR_INVALID_CHARACTER,
+                   "Invalid UTF-8 at byte %td", end - text);
       return FALSE;
     }
 
   if (end - text > FIRN_DOM_MAX_TEXT_BYTES)
     {
-      g_set_error (error, FIRN_DOM_ERROR, FIRN_DOM_ERROR_LIMIT, "The text is longer than the limit of %d bytes", FIRN_DOM_MAX_TEXT_BYTES);
+      g_set_error (error, FIRN_DOM_ERROR, FIRN_DOM_ERROR_LIMIT,
+                   "The text is longer than the limit of %d bytes", FIRN_DOM_MAX_TEXT_BYTES);
       return FALSE;
     }
 
@@ -32,7 +34,8 @@ firn_dom_check_text (const char *text, GError **error)
 
       if (!xmlIsCharQ (character))
         {
-          g_set_error (error, FIRN_DOM_ERROR, FIRN_DOM_ERROR_INVALID_CHARACTER, "XML cannot hold the character U+%04X, at byte %td", character, at - text);
+          g_set_error (error, FIRN_DOM_ERROR, FIRN_DOM_ERROR_INVALID_CHARACTER,
+                       "XML cannot hold the character U+%04X, at byte %td", character, at - text);
           return FALSE;
         }
     }
@@ -49,7 +52,8 @@ check_name_with (int (*validate) (const xmlChar *, int), const char *name, GErro
   if (validate ((const xmlChar *) name, FALSE) == 0)
     return TRUE;
 
-  g_set_error (error, FIRN_DOM_ERROR, FIRN_DOM_ERROR_INVALID_CHARACTER, "“%s” is not a valid name", name);
+  g_set_error (error, FIRN_DOM_ERROR, FIRN_DOM_ERROR_INVALID_CHARACTER, "“%s” is not a valid name",
+               name);
   return FALSE;
 }
 
@@ -75,7 +79,10 @@ find_namespace_fault (const char *uri, const char *prefix)
 
 /* Returns the name, interned in the document. */
 const FirnDomName *
-firn_dom_check_qualified_name (FirnDomDocument *document, const char *uri, const char *name, GError **error)
+firn_dom_check_qualified_name (FirnDomDocument *document,
+                               const char *uri,
+                               const char *name,
+                               GError **error)
 {
   const char *colon = strchr (name, ':');
   g_autofree char *prefix = colon != NULL ? g_strndup (name, colon - name) : NULL;
@@ -84,7 +91,8 @@ firn_dom_check_qualified_name (FirnDomDocument *document, const char *uri, const
   if (uri != NULL && *uri == '\0')
     uri = NULL;
 
-  if (!check_name_with (xmlValidateQName, name, error) || (uri != NULL && !firn_dom_check_text (uri, error)))
+  if (!check_name_with (xmlValidateQName, name, error) ||
+      (uri != NULL && !firn_dom_check_text (uri, error)))
     return NULL;
 
   fault = find_namespace_fault (uri, prefix);

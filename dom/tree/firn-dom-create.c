@@ -16,7 +16,10 @@
  * Returns: (transfer full): the element, or `NULL` on failure
  */
 FirnDomNode *
-firn_dom_node_create_element (FirnDomNode *document, const char *namespace_uri, const char *name, GError **error)
+firn_dom_node_create_element (FirnDomNode *document,
+                              const char *namespace_uri,
+                              const char *name,
+                              GError **error)
 {
   g_autoptr (FirnDomTree) tree = NULL;
   const FirnDomName *interned;
@@ -24,7 +27,8 @@ firn_dom_node_create_element (FirnDomNode *document, const char *namespace_uri, 
   g_return_val_if_fail (FIRN_DOM_IS (document, DOCUMENT), NULL);
   g_return_val_if_fail (name != NULL, NULL);
 
-  interned = firn_dom_check_qualified_name ((FirnDomDocument *) document, namespace_uri, name, error);
+  interned =
+      firn_dom_check_qualified_name ((FirnDomDocument *) document, namespace_uri, name, error);
   if (interned == NULL)
     return NULL;
 
@@ -33,7 +37,11 @@ firn_dom_node_create_element (FirnDomNode *document, const char *namespace_uri, 
 }
 
 static FirnDomNode *
-create_leaf (FirnDomNode *document, FirnDomNodeType type, const char *name, const char *data, GError **error)
+create_leaf (FirnDomNode *document,
+             FirnDomNodeType type,
+             const char *name,
+             const char *data,
+             GError **error)
 {
   g_autoptr (FirnDomTree) tree = NULL;
 
@@ -126,7 +134,10 @@ firn_dom_node_create_comment (FirnDomNode *document, const char *data, GError **
  * Returns: (transfer full): the node, or `NULL` on failure
  */
 FirnDomNode *
-firn_dom_node_create_processing_instruction (FirnDomNode *document, const char *target, const char *data, GError **error)
+firn_dom_node_create_processing_instruction (FirnDomNode *document,
+                                             const char *target,
+                                             const char *data,
+                                             GError **error)
 {
   g_return_val_if_fail (FIRN_DOM_IS (document, DOCUMENT), NULL);
   g_return_val_if_fail (target != NULL && data != NULL, NULL);

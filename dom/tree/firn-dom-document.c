@@ -16,7 +16,8 @@ firn_dom_node_new_document (void)
 {
   g_autoptr (FirnDomTree) tree = firn_dom_tree_new (NULL);
 
-  return firn_dom_tree_plant (tree, firn_dom_node_alloc (tree, FIRN_DOM_NODE_DOCUMENT, sizeof (FirnDomDocument)));
+  return firn_dom_tree_plant (
+      tree, firn_dom_node_alloc (tree, FIRN_DOM_NODE_DOCUMENT, sizeof (FirnDomDocument)));
 }
 
 static FirnDomNode *

@@ -66,7 +66,8 @@ bring_in (FirnDomNode *parent, FirnDomNode *node)
 static gboolean
 is_inclusive_ancestor (const FirnDomNode *ancestor, const FirnDomNode *node)
 {
-  if (firn_dom_first_child (ancestor) == NULL || firn_dom_tree_of (ancestor) != firn_dom_tree_of (node))
+  if (firn_dom_first_child (ancestor) == NULL ||
+      firn_dom_tree_of (ancestor) != firn_dom_tree_of (node))
     return ancestor == node;
 
   while (node != NULL && node != ancestor)
@@ -85,12 +86,14 @@ find_document_fault (const FirnDomNode *document, const FirnDomNode *node, const
   if (node->type != FIRN_DOM_NODE_ELEMENT && node->type != FIRN_DOM_NODE_DOCUMENT_TYPE)
     return "Text cannot stand outside the root element";
 
-  for (const FirnDomNode *other = firn_dom_first_child (document); other != NULL; other = other->next)
+  for (const FirnDomNode *other = firn_dom_first_child (document); other != NULL;
+       other = other->next)
     {
       comes_before |= other == child;
       if (other != node && other->type == node->type)
         return "A document has only one root element and one doctype";
-      if (other != node && other->type == (comes_before ? FIRN_DOM_NODE_DOCUMENT_TYPE : FIRN_DOM_NODE_ELEMENT))
+      if (other != node &&
+          other->type == (comes_before ? FIRN_DOM_NODE_DOCUMENT_TYPE : FIRN_DOM_NODE_ELEMENT))
         return "The doctype must come before the root element";
     }
 
@@ -113,13 +116,17 @@ find_hierarchy_fault (const FirnDomNode *parent, const FirnDomNode *node, const 
 }
 
 static gboolean
-check_insertion (const FirnDomNode *parent, const FirnDomNode *node, const FirnDomNode *child, GError **error)
+check_insertion (const FirnDomNode *parent,
+                 const FirnDomNode *node,
+                 const FirnDomNode *child,
+                 GError **error)
 {
   const char *fault;
 
   if (child != NULL && child->parent != parent)
     {
-      g_set_error_literal (error, FIRN_DOM_ERROR, FIRN_DOM_ERROR_NOT_FOUND, "The node to insert before is not a child of this parent");
+      g_set_error_literal (error, FIRN_DOM_ERROR, FIRN_DOM_ERROR_NOT_FOUND,
+                           "The node to insert before is not a child of this parent");
       return FALSE;
     }
 
@@ -142,10 +149,12 @@ check_insertion (const FirnDomNode *parent, const FirnDomNode *node, const FirnD
  * Returns: `TRUE` on success; on failure nothing has changed
  */
 gboolean
-firn_dom_node_insert_before (FirnDomNode *parent, FirnDomNode *node, FirnDomNode *child, GError **error)
+firn_dom_node_insert_before (FirnDomNode *parent,
+                             FirnDomNode *node,
+                             FirnDomNode *child,
+                             GError **error)
 {
-  g_autoptr (FirnDomNode) held = NULL;
-  g_autoptr (FirnInhibitor) inhibitor = NULL;
+  FirnInhibitor *inhibitor;
 
   g_return_val_if_fail (FIRN_DOM_IS_NODE (parent), FALSE);
   g_return_val_if_fail (FIRN_DOM_IS_NODE (node), FALSE);
@@ -156,9 +165,7 @@ firn_dom_node_insert_before (FirnDomNode *parent, FirnDomNode *node, FirnDomNode
   if (node == child)
     return TRUE;
 
-  /* The inhibitor ends first, so the node is held through the safe point. */
-  held = firn_ref (node);
-  inhibitor = firn_inhibit ();
+  inhibitor = firn_dom_begin_edit (node);
 
   if (firn_dom_tree_of (node) == firn_dom_tree_of (parent))
     unlink_node (node);
@@ -170,6 +177,7 @@ firn_dom_node_insert_before (FirnDomNode *parent, FirnDomNode *node, FirnDomNode
     }
 
   firn_dom_link (parent, node, child);
+  firn_dom_end_edit (node, inhibitor);
   return TRUE;
 }
 
@@ -199,15 +207,14 @@ firn_dom_node_append_child (FirnDomNode *parent, FirnDomNode *node, GError **err
 void
 firn_dom_node_remove (FirnDomNode *node)
 {
-  g_autoptr (FirnDomNode) held = NULL;
-  g_autoptr (FirnInhibitor) inhibitor = NULL;
+  FirnInhibitor *inhibitor;
 
   g_return_if_fail (FIRN_DOM_IS_NODE (node));
 
   if (node->parent == NULL)
     return;
 
-  held = firn_ref (node);
-  inhibitor = firn_inhibit ();
+  inhibitor = firn_dom_begin_edit (node);
   detach (node);
+  firn_dom_end_edit (node, inhibitor);
 }

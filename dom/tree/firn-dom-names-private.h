@@ -25,5 +25,6 @@ typedef struct
   GStringChunk *strings;
 } FirnDomNames;
 
-const FirnDomName *firn_dom_names_intern (FirnDomNames *names, const char *uri, const char *prefix, const char *local);
+const FirnDomName *
+firn_dom_names_intern (FirnDomNames *names, const char *uri, const char *prefix, const char *local);
 void firn_dom_names_clear (FirnDomNames *names);

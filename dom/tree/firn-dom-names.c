@@ -15,7 +15,8 @@ hash_name (gconstpointer data)
 {
   const FirnDomName *name = data;
 
-  return (g_str_hash (name->local) * 31 + hash_nullable (name->prefix)) * 31 + hash_nullable (name->uri);
+  return (g_str_hash (name->local) * 31 + hash_nullable (name->prefix)) * 31 +
+         hash_nullable (name->uri);
 }
 
 static gboolean
@@ -23,7 +24,8 @@ equal_names (gconstpointer data_a, gconstpointer data_b)
 {
   const FirnDomName *a = data_a, *b = data_b;
 
-  return g_str_equal (a->local, b->local) && g_strcmp0 (a->prefix, b->prefix) == 0 && g_strcmp0 (a->uri, b->uri) == 0;
+  return g_str_equal (a->local, b->local) && g_strcmp0 (a->prefix, b->prefix) == 0 &&
+         g_strcmp0 (a->uri, b->uri) == 0;
 }
 
 static const char *
@@ -44,7 +46,8 @@ firn_dom_names_intern (FirnDomNames *names, const char *uri, const char *prefix,
       names->strings = g_string_chunk_new (1024);
     }
 
-  name = g_hash_table_lookup (names->names, &(FirnDomName){ .local = local, .prefix = prefix, .uri = uri });
+  name = g_hash_table_lookup (names->names,
+                              &(FirnDomName){ .local = local, .prefix = prefix, .uri = uri });
   if (name != NULL)
     return name;
 

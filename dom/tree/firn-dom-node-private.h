@@ -51,7 +51,8 @@ struct _FirnDomNode
   FirnDomNode *next;
   FirnDomNode *previous; /* the first child's is the last */
   guint32 line : 31;
-  guint32 has_outgrown : 1; /* its trailing memory holds a pointer to its content, which was edited */
+  guint32
+      has_outgrown : 1; /* its trailing memory holds a pointer to its content, which was edited */
   guint32 type : 4;
   guint32 has_annex : 1;
   guint32 length : 27; /* of the data, or of the list of attributes */
@@ -176,7 +177,12 @@ firn_dom_attribute_get_value (const FirnDomElement *element, const FirnDomAttrib
 
 /* Fills in one attribute of a list, and returns the offset for the next value. */
 static inline gsize
-firn_dom_attribute_init (FirnDomAttribute *list, gsize position, gsize offset, const FirnDomName *name, const char *value, gsize length)
+firn_dom_attribute_init (FirnDomAttribute *list,
+                         gsize position,
+                         gsize offset,
+                         const FirnDomName *name,
+                         const char *value,
+                         gsize length)
 {
   char *copy = (char *) list + offset;
 
@@ -201,17 +207,24 @@ firn_dom_node_alloc (FirnDomTree *tree, FirnDomNodeType type, gsize size)
 static inline FirnDomElement *
 firn_dom_element_alloc (FirnDomTree *tree, const FirnDomName *name, gsize attribute_bytes)
 {
-  FirnDomElement *element = firn_dom_node_alloc (tree, FIRN_DOM_NODE_ELEMENT, sizeof (FirnDomElement) + MAX (attribute_bytes, sizeof (gpointer)));
+  FirnDomElement *element =
+      firn_dom_node_alloc (tree, FIRN_DOM_NODE_ELEMENT,
+                           sizeof (FirnDomElement) + MAX (attribute_bytes, sizeof (gpointer)));
 
   element->name = name;
   return element;
 }
 
 static inline FirnDomNode *
-firn_dom_leaf_alloc (FirnDomTree *tree, FirnDomNodeType type, const char *name, const char *data, gsize length)
+firn_dom_leaf_alloc (FirnDomTree *tree,
+                     FirnDomNodeType type,
+                     const char *name,
+                     const char *data,
+                     gsize length)
 {
   gsize name_size = name != NULL ? strlen (name) + 1 : 0;
-  FirnDomLeaf *leaf = firn_dom_node_alloc (tree, type, sizeof (FirnDomLeaf) + length + 1 + name_size);
+  FirnDomLeaf *leaf =
+      firn_dom_node_alloc (tree, type, sizeof (FirnDomLeaf) + length + 1 + name_size);
 
   leaf->node.length = length;
   memcpy (leaf->data, data, length);
@@ -241,6 +254,22 @@ firn_dom_link (FirnDomNode *parent, FirnDomNode *node, FirnDomNode *child)
     successor->previous = node;
 }
 
+/* No finalizer sees a tree in mid-edit, and the node is held through the safe point at the end. */
+
+static inline FirnInhibitor *
+firn_dom_begin_edit (FirnDomNode *node)
+{
+  firn_ref (node);
+  return firn_inhibit ();
+}
+
+static inline void
+firn_dom_end_edit (FirnDomNode *node, FirnInhibitor *inhibitor)
+{
+  firn_inhibitor_release (inhibitor);
+  firn_unref (node);
+}
+
 /* firn-dom-tree.c */
 FirnDomTree *firn_dom_tree_new (FirnDomNode *document);
 FirnDomNode *firn_dom_tree_plant (FirnDomTree *tree, FirnDomNode *root);
@@ -262,4 +291,7 @@ void firn_dom_element_free_attributes (FirnDomElement *element);
 /* firn-dom-checks.c */
 gboolean firn_dom_check_text (const char *text, GError **error);
 gboolean firn_dom_check_name (const char *name, GError **error);
-const FirnDomName *firn_dom_check_qualified_name (FirnDomDocument *document, const char *uri, const char *name, GError **error);
+const FirnDomName *firn_dom_check_qualified_name (FirnDomDocument *document,
+                                                  const char *uri,
+                                                  const char *name,
+                                                  GError **error);

@@ -184,7 +184,8 @@ firn_dom_node_get_data (FirnDomNode *node)
 {
   g_return_val_if_fail (FIRN_DOM_IS_NODE (node), NULL);
 
-  if (is_text (node) || node->type == FIRN_DOM_NODE_COMMENT || node->type == FIRN_DOM_NODE_PROCESSING_INSTRUCTION)
+  if (is_text (node) || node->type == FIRN_DOM_NODE_COMMENT ||
+      node->type == FIRN_DOM_NODE_PROCESSING_INSTRUCTION)
     return ((FirnDomLeaf *) node)->data;
 
   return NULL;

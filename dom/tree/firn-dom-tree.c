@@ -78,7 +78,8 @@ stamp_if_in_use (FirnDomTree *tree)
 {
   const FirnDomNode *root = tree->root;
 
-  if (root != NULL && root->type == FIRN_DOM_NODE_DOCUMENT && ((const FirnDomDocument *) root)->is_in_use)
+  if (root != NULL && root->type == FIRN_DOM_NODE_DOCUMENT &&
+      ((const FirnDomDocument *) root)->is_in_use)
     tree->alive_until = G_MAXUINT64;
   else if (tree->alive_until == G_MAXUINT64)
     tree->alive_until = 0;
@@ -118,8 +119,9 @@ void
 firn_dom_tree_join (FirnDomTree *tree, FirnDomTree *other)
 {
   /* Weak references to the nodes of a condemned tree read NULL, so none may move into one. */
-  gboolean is_swapped = !firn_object_is_condemned (other) &&
-                        (firn_object_is_condemned (tree) || !is_no_larger (other->root, tree->root));
+  gboolean is_swapped =
+      !firn_object_is_condemned (other) &&
+      (firn_object_is_condemned (tree) || !is_no_larger (other->root, tree->root));
   FirnDomTree *kept = is_swapped ? other : tree;
   FirnDomTree *emptied = is_swapped ? tree : other;
 

@@ -89,5 +89,6 @@ firn_dom_get_stats (FirnDomStats *stats)
   stats->nodes_freed_by_unbinder = __atomic_load_n (&n_freed[FALSE], __ATOMIC_SEQ_CST);
   stats->nodes_freed_by_collector = __atomic_load_n (&n_freed[TRUE], __ATOMIC_SEQ_CST);
   stats->nodes_made = __atomic_load_n (&n_made, __ATOMIC_SEQ_CST);
-  stats->nodes_alive = stats->nodes_made - stats->nodes_freed_by_unbinder - stats->nodes_freed_by_collector;
+  stats->nodes_alive =
+      stats->nodes_made - stats->nodes_freed_by_unbinder - stats->nodes_freed_by_collector;
 }
