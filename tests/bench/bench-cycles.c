@@ -121,10 +121,7 @@ run_bigring (Bench *bench)
 }
 
 const Workload cycle_workloads[] = {
-  { .name = "churn", .run = run_churn },
-  { .name = "live", .run = run_live },
-  { .name = "grow", .run = run_grow },
-  { .name = "acyclic", .run = run_acyclic },
-  { .name = "bigring", .run = run_bigring },
-  { 0 },
+  { .name = "churn", .run = run_churn },     { .name = "live", .run = run_live },
+  { .name = "grow", .run = run_grow },       { .name = "acyclic", .run = run_acyclic },
+  { .name = "bigring", .run = run_bigring }, { 0 },
 };

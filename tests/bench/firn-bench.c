@@ -16,13 +16,14 @@ main (int argc, char **argv)
       {
         Bench bench = { .file = argc > 2 ? argv[2] : NULL, .extra = extra };
 
-        g_string_append_printf (names, "  %s%s\n", workload->name, workload->needs_file ? " FILE" : "");
+        g_string_append_printf (names, "  %s%s\n", workload->name,
+                                workload->needs_file ? " FILE" : "");
         if (argc != 2 + workload->needs_file || !g_str_equal (argv[1], workload->name))
           continue;
 
         workload->run (&bench);
-        g_print ("%s total_ms=%.3f max_pause_ms=%.3f check=%" G_GUINT64_FORMAT "%s\n", workload->name,
-                 bench.total_ms, bench.max_pause_ms, bench.check, extra->str);
+        g_print ("%s total_ms=%.3f max_pause_ms=%.3f check=%" G_GUINT64_FORMAT "%s\n",
+                 workload->name, bench.total_ms, bench.max_pause_ms, bench.check, extra->str);
         return 0;
       }
 

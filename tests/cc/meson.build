@@ -1,0 +1,71 @@
+cc_tests = {}
+foreach name : [
+  'cases',
+  'collection',
+  'debug',
+  'model',
+  'object',
+  'participant',
+  'scheduler',
+  'threads',
+  'weak-ref',
+]
+  program = executable('test-' + name, f'test-@name@.c', dependencies: [firn_dep, test_dep])
+  cc_tests += {name: program}
+  test(name, program, suite: 'cc', kwargs: gtest)
+endforeach
+
+foreach flags : ['verify', 'zeal', 'zeal,verify', 'no-skip']
+  test(
+    f'model with @flags@',
+    cc_tests['model'],
+    suite: 'cc',
+    kwargs: gtest + {'env': test_env + {'FIRN_DEBUG': flags, 'FIRN_TEST_SEEDS': '500'}},
+  )
+endforeach
+
+# The model must notice each of these bugs: file, and the sed script that plants it there.
+planted_bugs = {
+  'no-recount': ['proof', 's/is_explained (&counter)/(& || TRUE)/'],
+  'pause-ignored': ['search', 's/graph->root_was_paused = TRUE/TRUE/'],
+}
+
+firn_unchanged = static_library(
+  'firn-unchanged',
+  firn_other_sources,
+  c_args: firn_c_args,
+  include_directories: firn_includes,
+  dependencies: gobject_dep,
+)
+
+foreach name, bug : planted_bugs
+  sources = ['test-model.c']
+  foreach key, file : firn_mutable_sources
+    if key == bug[0]
+      sources += custom_target(
+        input: file,
+        output: name + '.c',
+        command: ['sed', bug[1], '@INPUT@'],
+        capture: true,
+      )
+    else
+      sources += file
+    endif
+  endforeach
+
+  program = executable(
+    'test-model-' + name,
+    sources,
+    include_directories: firn_includes,
+    link_with: firn_unchanged,
+    dependencies: [gobject_dep, test_dep],
+  )
+  test(
+    'model notices ' + name,
+    expect_failure,
+    args: ['The model disagrees|use-after-poison', program],
+    env: test_env,
+    suite: 'cc',
+    timeout: 300,
+  )
+endforeach
