@@ -132,6 +132,24 @@ charge_lookup (void *context, FirnDomParser *parser, xmlEntity *entity)
   return firn_dom_parser_enter (context) != NULL ? entity : NULL;
 }
 
+/* Sees to it that libxml2 reports an undeclared entity in text as a reference. */
+static void
+expect_reference (xmlParserCtxt *context, FirnDomParser *parser, const xmlChar *name)
+{
+  if (parser->unknown_entity == NULL)
+    parser->unknown_entity = g_strdup ((const char *) name);
+
+#if LIBXML_VERSION >= 21300
+  /* It reports none while it is substituting. keep_reference() turns that on again. */
+  xmlCtxtSetOptions (context, FIRN_DOM_OPTIONS & ~XML_PARSE_NOENT);
+#else
+  /* An entity's own context would take it for a fatal error. */
+  context->hasExternalSubset = parser->context->hasExternalSubset;
+  context->hasPErefs = parser->context->hasPErefs;
+  context->standalone = parser->context->standalone;
+#endif
+}
+
 static xmlEntity *
 get_entity (void *context, const xmlChar *name)
 {
@@ -141,20 +159,13 @@ get_entity (void *context, const xmlChar *name)
   if (parser == NULL)
     return NULL;
 
-#if LIBXML_VERSION < 21300
-  /* An entity's own context would take an undeclared entity for a fatal error. */
-  ((xmlParserCtxt *) context)->hasExternalSubset = parser->context->hasExternalSubset;
-  ((xmlParserCtxt *) context)->hasPErefs = parser->context->hasPErefs;
-  ((xmlParserCtxt *) context)->standalone = parser->context->standalone;
-#endif
-
   entity = xmlGetDocEntity (parser->context->myDoc, name);
   if (entity == NULL)
     entity = declare_xhtml_entity (parser, name);
 
-  if (entity == NULL && parser->unknown_entity == NULL)
-    parser->unknown_entity = g_strdup ((const char *) name);
-  else if (entity != NULL && entity->_private == parser && is_reference (context))
+  if (entity == NULL)
+    expect_reference (context, parser, name);
+  else if (entity->_private == parser && is_reference (context))
     firn_dom_parser_fail (parser, FIRN_DOM_ERROR_ENTITY,
                           "The entity “%s” is external, and external entities are not read", name);
 
@@ -200,7 +211,9 @@ keep_reference (void *context, const xmlChar *name)
 {
   FirnDomParser *parser = firn_dom_parser_enter (context);
 
-#if LIBXML_VERSION < 21300
+#if LIBXML_VERSION >= 21300
+  xmlCtxtSetOptions (context, FIRN_DOM_OPTIONS);
+#else
   if (((xmlParserCtxt *) context)->instate == XML_PARSER_ATTRIBUTE_VALUE)
     return;
 #endif

@@ -6,13 +6,6 @@
 
 #include <libxml/globals.h>
 
-/* HUGE lifts libxml2's limits, which differ by version; Firn keeps its own. */
-#if LIBXML_VERSION >= 21300
-#define OPTIONS (XML_PARSE_NONET | XML_PARSE_NOENT | XML_PARSE_HUGE | XML_PARSE_NO_XXE)
-#else
-#define OPTIONS (XML_PARSE_NONET | XML_PARSE_NOENT | XML_PARSE_HUGE)
-#endif
-
 #if LIBXML_VERSION >= 21200
 typedef const xmlError LibxmlError;
 #else
@@ -135,6 +128,10 @@ end_document (void *context)
   else if (libxml->input != NULL && libxml->input->cur < libxml->input->end)
     firn_dom_parser_fail (parser, FIRN_DOM_ERROR_MALFORMED,
                           "Extra content at the end of the document");
+  else if (parser->unknown_entity != NULL)
+    firn_dom_parser_fail (parser, FIRN_DOM_ERROR_ENTITY,
+                          "The entity “%s” is not declared, and could not be kept",
+                          parser->unknown_entity);
 
   parser->document->is_standalone = libxml->myDoc != NULL && libxml->myDoc->standalone == 1;
 }
@@ -155,7 +152,7 @@ run_libxml (FirnDomParser *parser)
 
   /* What comes back holds only the entities. */
   xmlDoc *skeleton =
-      xmlCtxtReadIO (parser->context, read_source, NULL, parser, NULL, NULL, OPTIONS);
+      xmlCtxtReadIO (parser->context, read_source, NULL, parser, NULL, NULL, FIRN_DOM_OPTIONS);
 
 #if LIBXML_VERSION < 21300
   xmlSetStructuredErrorFunc (old_data, old_handler);
@@ -181,6 +178,11 @@ new_context (FirnDomParser *parser)
   context = xmlNewParserCtxt ();
   if (context == NULL)
     g_error ("Out of memory: cannot make an XML parser");
+
+#if LIBXML_VERSION >= 21200
+  /* Firn's own limit comes first, so that every version refuses the same documents. */
+  xmlCtxtSetMaxAmplification (context, 1000);
+#endif
 
   context->_private = parser;
   context->sax->endDocument = end_document;

@@ -10,6 +10,13 @@
 #include <libxml/SAX2.h>
 #include <libxml/parser.h>
 
+/* HUGE lifts libxml2's limits, which differ by version; Firn keeps its own. */
+#if LIBXML_VERSION >= 21300
+#define FIRN_DOM_OPTIONS (XML_PARSE_NONET | XML_PARSE_NOENT | XML_PARSE_HUGE | XML_PARSE_NO_XXE)
+#else
+#define FIRN_DOM_OPTIONS (XML_PARSE_NONET | XML_PARSE_NOENT | XML_PARSE_HUGE)
+#endif
+
 #define FIRN_DOM_NAME_CACHE_SIZE 256
 
 /* libxml2 interns the parts of names, so their addresses find our own name with no hashing. */

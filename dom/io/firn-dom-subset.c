@@ -76,9 +76,12 @@ write_attribute_type (GString *text, int type, const xmlEnumeration *choices)
   };
 
   g_string_append (text, names[type]);
+  /* Later versions deprecate these members and offer no other way to read them. */
+  G_GNUC_BEGIN_IGNORE_DEPRECATIONS
   for (const xmlEnumeration *choice = choices; choice != NULL; choice = choice->next)
     g_string_append_printf (text, "%s%s%s", choice == choices ? "(" : " | ", choice->name,
                             choice->next == NULL ? ")" : "");
+  G_GNUC_END_IGNORE_DEPRECATIONS
 }
 
 static void

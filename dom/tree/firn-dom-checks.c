@@ -7,7 +7,9 @@
 #include <libxml/chvalid.h>
 #include <libxml/tree.h>
 
-G_DEFINE_QUARK (firn - dom - error - quark, firn_dom_error)
+/* clang-format off */
+G_DEFINE_QUARK (firn-dom-error-quark, firn_dom_error)
+/* clang-format on */
 
 gboolean
 firn_dom_check_text (const char *text, GError **error)

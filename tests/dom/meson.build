@@ -1,6 +1,10 @@
 dom_tests = {}
 foreach name : ['lifetime', 'model', 'parse', 'tree']
-  program = executable('test-' + name, f'test-@name@.c', dependencies: [firn_dom_dep, test_dep])
+  program = executable(
+    'test-' + name,
+    f'test-@name@.c',
+    dependencies: [firn_dom_dep, libxml_dep, test_dep],
+  )
   dom_tests += {name: program}
   test(name, program, suite: 'dom', kwargs: gtest)
 endforeach

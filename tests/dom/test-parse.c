@@ -3,6 +3,7 @@
 #include "firn-dom-test.h"
 
 #include <glib/gstdio.h>
+#include <libxml/xmlversion.h>
 
 static void
 assert_bytes_refused (const char *xml, gsize length, FirnDomError code, const char *pattern)
@@ -50,7 +51,8 @@ test_malformed (void)
   assert_refused ("<?xml version='1.0' encoding='nope'?><a/>", FIRN_DOM_ERROR_MALFORMED,
                   "test.xml:1:*nope*");
   assert_refused ("<?xml version='1.0' encoding='Shift_JIS'?>\n<a>\n\x81\x20</a>",
-                  FIRN_DOM_ERROR_MALFORMED, "test.xml:3:1: *");
+                  FIRN_DOM_ERROR_MALFORMED,
+                  LIBXML_VERSION < 21200 ? "test.xml:3:1: *conversion*" : "test.xml:*encoding*");
   assert_bytes_refused ("<a/>\0<b/>", 9, FIRN_DOM_ERROR_MALFORMED, "test.xml:1:5: Extra content*");
 }
 
