@@ -120,8 +120,84 @@ run_bigring (Bench *bench)
   finish (bench, g_get_monotonic_time ());
 }
 
+/* A million objects whose edges lead anywhere in memory. */
+static void
+run_scattered (Bench *bench)
+{
+  const guint n_nodes = 1000000;
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  g_autoptr (GPtrArray) nodes = g_ptr_array_new_full (n_nodes, firn_object_unref);
+  gint64 start;
+
+  for (guint i = 0; i < n_nodes; i++)
+    g_ptr_array_add (nodes, node_new ());
+  for (guint i = 0; i < n_nodes; i++)
+    {
+      Node *node = nodes->pdata[i];
+
+      firn_set (&node->a, nodes->pdata[g_rand_int_range (random, 0, n_nodes)]);
+      firn_set (&node->b, nodes->pdata[g_rand_int_range (random, 0, n_nodes)]);
+    }
+
+  start = g_get_monotonic_time ();
+  g_ptr_array_set_size (nodes, 0);
+  finish (bench, start);
+}
+
+static void
+finish_in_slices (Bench *bench)
+{
+  gint64 start = g_get_monotonic_time ();
+
+  for (gboolean has_more = TRUE; has_more;)
+    {
+      gint64 slice_start = g_get_monotonic_time ();
+
+      has_more = firn_run_slice ();
+      note_pause (bench, slice_start);
+    }
+
+  finish (bench, start);
+}
+
+/* The longest pause of these two is the cost of a step that cannot be sliced, a million times. */
+
+static void
+run_giant_cycle (Bench *bench)
+{
+  drop_ring (1000000, NULL);
+  finish_in_slices (bench);
+}
+
+typedef struct
+{
+  FirnObject base;
+  guint length;
+  Node *nodes[];
+} Array;
+
+FIRN_DEFINE_CLASS (Array, array, FIRN_TRAILING_REFS (nodes, length))
+
+static void
+run_wide_array (Bench *bench)
+{
+  Array *array = firn_new_trailing (Array, array, nodes, 1000000);
+
+  for (; array->length < 1000000; array->length++)
+    firn_take (&array->nodes[array->length], node_new ());
+
+  firn_unref (array);
+  finish_in_slices (bench);
+}
+
 const Workload cycle_workloads[] = {
-  { .name = "churn", .run = run_churn },     { .name = "live", .run = run_live },
-  { .name = "grow", .run = run_grow },       { .name = "acyclic", .run = run_acyclic },
-  { .name = "bigring", .run = run_bigring }, { 0 },
+  { .name = "churn", .run = run_churn },
+  { .name = "live", .run = run_live },
+  { .name = "grow", .run = run_grow },
+  { .name = "acyclic", .run = run_acyclic },
+  { .name = "bigring", .run = run_bigring },
+  { .name = "scattered", .run = run_scattered },
+  { .name = "giant-cycle", .run = run_giant_cycle },
+  { .name = "wide-array", .run = run_wide_array },
+  { 0 },
 };
