@@ -181,7 +181,7 @@ may_visit_unusual (FirnCollector *collector, FirnObject *object, gboolean by_edg
   FirnGraph *graph = &collector->graph;
   const FirnClass *klass = object->klass;
 
-  if (!firn_object_claim (object))
+  if (!firn_claim (object))
     return FALSE;
 
   if (!firn_traits_are_safe (collector, klass->traits) ||

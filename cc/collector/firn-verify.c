@@ -2,7 +2,7 @@
 
 #include "collector/firn-verify-private.h"
 
-#include "collector/firn-purple-private.h"
+#include "collector/firn-collection-private.h"
 #include "object/firn-edges-private.h"
 
 /* Each chance to verify pays for this many objects. */
@@ -29,6 +29,10 @@ count_edge (gpointer data, FirnObject *target, const char *name, FirnEdgeFlags f
 {
   Audit *audit = data;
   gsize n_edges = GPOINTER_TO_SIZE (g_hash_table_lookup (audit->n_edges, target)) + 1;
+
+  if (!firn_pages_contain (target))
+    g_error ("%s.%s points at something that is not a native object, or that was freed long ago",
+             firn_node_get_name (audit->holder), name);
 
   if (!firn_object_is_owned_by (target, audit->collector))
     return;
@@ -108,24 +112,41 @@ firn_verify_group_counts (FirnCollector *collector, const FirnGroup *group)
   return audit_counts (collector, members);
 }
 
+typedef struct
+{
+  FirnObject *holder;
+  gboolean was_reported;
+} Leftovers;
+
 static void
 report_edge_left (gpointer data, FirnObject *target, const char *name, FirnEdgeFlags flags)
 {
-  if ((flags & FIRN_EDGE_KEPT) == 0)
-    g_critical (
-        "%s.%s is still reported after unlinking: unlink must release what traverse reports",
-        firn_node_get_name (data), name);
+  Leftovers *leftovers = data;
+
+  if ((flags & FIRN_EDGE_KEPT) != 0)
+    return;
+
+  leftovers->was_reported = TRUE;
+  g_critical ("%s.%s is still reported after unlinking: unlink must release what traverse reports",
+              firn_node_get_name (leftovers->holder), name);
 }
 
 void
 firn_verify_group_unlinked (FirnCollector *collector, const FirnGroup *group)
 {
+  gboolean is_whole =
+      firn_group_recount (collector, group, TRUE).edges == group->edges && group->edges > 0;
+  Leftovers leftovers = { 0 };
+
   for (guint32 i = 0; i < group->size; i++)
     {
-      FirnObject *member = firn_group_get_member (&collector->graph, group, i);
-
-      firn_edges_visit (collector, member, report_edge_left, member);
+      leftovers.holder = firn_group_get_member (&collector->graph, group, i);
+      firn_edges_visit (collector, leftovers.holder, report_edge_left, &leftovers);
     }
+
+  if (is_whole && !leftovers.was_reported)
+    g_critical ("A garbage cycle through %s cannot be broken: all its edges are kept",
+                firn_node_get_name (leftovers.holder));
 }
 
 static gsize

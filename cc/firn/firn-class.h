@@ -51,31 +51,48 @@ FIRN_API const FirnClass *firn_class_new (const char *name,
 /* clang-format off */
 #define FIRN_INLINE_FIELD(field) (((FirnSelf *) NULL)->field)
 
-/* Zero, or a compile error where `expression` is not one pointer. */
-#define FIRN_INLINE_REQUIRE_POINTER(expression) \
-  (0 * sizeof (char[sizeof (__typeof__ (expression)) == sizeof (__typeof__ (&*(expression))) ? 1 : -1]))
-#define FIRN_INLINE_OFFSET(field, pointer) \
-  (offsetof (FirnSelf, field) + FIRN_INLINE_REQUIRE_POINTER (pointer))
-#define FIRN_INLINE_POINTER(kind, field, data, callback) \
-  { kind, #field, FIRN_INLINE_OFFSET (field, FIRN_INLINE_FIELD (field)), 0, 0, data, callback }
-#define FIRN_INLINE_ARRAY(kind, field, length, length_size) \
-  { kind, #field, FIRN_INLINE_OFFSET (field, FIRN_INLINE_FIELD (field)[0]), length, length_size, NULL, NULL }
-#define FIRN_INLINE_COUNTED_ARRAY(kind, field, length_field) \
-  FIRN_INLINE_ARRAY (kind, field, offsetof (FirnSelf, length_field), sizeof (FIRN_INLINE_FIELD (length_field)))
+#ifdef __cplusplus
+#define FIRN_INLINE_IS(expression, Type) __is_same (__typeof__ (expression), Type)
+#else
+#define FIRN_INLINE_IS(expression, Type) __builtin_types_compatible_p (__typeof__ (expression), Type)
+#endif
+
+#define FIRN_INLINE_IS_POINTER(expression) FIRN_INLINE_IS (expression, __typeof__ (&*(expression)))
+
+/* C cannot tell a native object's type, but it can tell the commonest mistakes. */
+#define FIRN_INLINE_IS_REF(expression) \
+  (FIRN_INLINE_IS_POINTER (expression) && !FIRN_INLINE_IS (expression, char *) && \
+   !FIRN_INLINE_IS (expression, GObject *) && !FIRN_INLINE_IS (expression, GPtrArray *) && \
+   !FIRN_INLINE_IS (expression, GList *) && !FIRN_INLINE_IS (expression, GHashTable *))
+
+/* The field's offset, or a compile error where its type does not suit the declaration. */
+#define FIRN_INLINE_OFFSET(field, suits) (offsetof (FirnSelf, field) + 0 * sizeof (char[(suits) ? 1 : -1]))
+
+#define FIRN_INLINE_SINGLE(kind, field, suits, data, callback) \
+  { kind, #field, FIRN_INLINE_OFFSET (field, suits (FIRN_INLINE_FIELD (field))), 0, 0, data, callback }
+#define FIRN_INLINE_ARRAY(kind, field, is_pointer, length, length_size) \
+  { kind, #field, \
+    FIRN_INLINE_OFFSET (field, FIRN_INLINE_IS_REF (FIRN_INLINE_FIELD (field)[0]) && \
+                               FIRN_INLINE_IS_POINTER (FIRN_INLINE_FIELD (field)) == (is_pointer)), \
+    length, length_size, NULL, NULL }
+#define FIRN_INLINE_COUNTED_ARRAY(kind, field, is_pointer, length_field) \
+  FIRN_INLINE_ARRAY (kind, field, is_pointer, offsetof (FirnSelf, length_field), sizeof (FIRN_INLINE_FIELD (length_field)))
+#define FIRN_INLINE_IS_PTR_ARRAY(expression) FIRN_INLINE_IS (expression, GPtrArray *)
 #define FIRN_INLINE_HOOK(kind, function, Result, ...) \
   { kind, #function, 0, 0, 0, NULL, (GCallback) (1 ? (function) : (Result (*) (__VA_ARGS__)) NULL) }
 
 /* Fields. */
-#define FIRN_REF(field)                      FIRN_INLINE_POINTER (FIRN_DECLARES_REF, field, NULL, NULL)
-#define FIRN_KEPT_REF(field)                 FIRN_INLINE_POINTER (FIRN_DECLARES_KEPT_REF, field, NULL, NULL)
-#define FIRN_FOREIGN_REF(field, participant) FIRN_INLINE_POINTER (FIRN_DECLARES_FOREIGN_REF, field, participant, NULL)
-#define FIRN_OWNED(field, destroy)           FIRN_INLINE_POINTER (FIRN_DECLARES_OWNED, field, NULL, (GCallback) (destroy))
+#define FIRN_REF(field)       FIRN_INLINE_SINGLE (FIRN_DECLARES_REF, field, FIRN_INLINE_IS_REF, NULL, NULL)
+#define FIRN_KEPT_REF(field)  FIRN_INLINE_SINGLE (FIRN_DECLARES_KEPT_REF, field, FIRN_INLINE_IS_REF, NULL, NULL)
+#define FIRN_PTR_ARRAY(field) FIRN_INLINE_SINGLE (FIRN_DECLARES_PTR_ARRAY, field, FIRN_INLINE_IS_PTR_ARRAY, NULL, NULL)
+#define FIRN_FOREIGN_REF(field, participant) \
+  FIRN_INLINE_SINGLE (FIRN_DECLARES_FOREIGN_REF, field, FIRN_INLINE_IS_POINTER, participant, NULL)
+#define FIRN_OWNED(field, destroy) \
+  FIRN_INLINE_SINGLE (FIRN_DECLARES_OWNED, field, FIRN_INLINE_IS_POINTER, NULL, (GCallback) (destroy))
 #define FIRN_FIXED_REFS(field) \
-  FIRN_INLINE_ARRAY (FIRN_DECLARES_FIXED_REFS, field, sizeof (FIRN_INLINE_FIELD (field)) / (sizeof (gpointer)), 0)
-#define FIRN_TRAILING_REFS(field, length)    FIRN_INLINE_COUNTED_ARRAY (FIRN_DECLARES_TRAILING_REFS, field, length)
-#define FIRN_HEAP_REFS(field, length)        FIRN_INLINE_COUNTED_ARRAY (FIRN_DECLARES_HEAP_REFS, field, length)
-#define FIRN_PTR_ARRAY(field) \
-  { FIRN_DECLARES_PTR_ARRAY, #field, FIRN_INLINE_OFFSET (field, FIRN_INLINE_FIELD (field)->pdata), 0, 0, NULL, NULL }
+  FIRN_INLINE_ARRAY (FIRN_DECLARES_FIXED_REFS, field, FALSE, sizeof (FIRN_INLINE_FIELD (field)) / (sizeof (gpointer)), 0)
+#define FIRN_TRAILING_REFS(field, length) FIRN_INLINE_COUNTED_ARRAY (FIRN_DECLARES_TRAILING_REFS, field, FALSE, length)
+#define FIRN_HEAP_REFS(field, length)     FIRN_INLINE_COUNTED_ARRAY (FIRN_DECLARES_HEAP_REFS, field, TRUE, length)
 
 /* Inheritance, and a class with nothing to declare. */
 #define FIRN_PARENT(parent_prefix) { FIRN_DECLARES_PARENT, #parent_prefix, 0, 0, 0, parent_prefix##_get_class (), NULL }

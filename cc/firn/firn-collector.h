@@ -81,6 +81,8 @@ FIRN_API void firn_set_slice_budget (guint microseconds);
 FIRN_API guint firn_get_slice_budget (void);
 FIRN_API void firn_attach_to_context (GMainContext *context);
 
+FIRN_API void firn_hand_over (void);
+
 FIRN_API FirnInhibitor *firn_inhibit (void);
 FIRN_API void firn_inhibitor_release (FirnInhibitor *inhibitor);
 

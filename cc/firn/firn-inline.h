@@ -118,7 +118,7 @@ firn_unref (gpointer pointer)
 {
   FirnObject *object = (FirnObject *) pointer;
 
-  if (G_LIKELY (firn_inline_get_owner (object) == firn_inline_heap) &&
+  if (G_LIKELY (object != NULL && firn_inline_get_owner (object) == firn_inline_heap) &&
       object->state >= 2 * FIRN_INLINE_ONE &&
       (object->state & (FIRN_INLINE_BUFFERED | FIRN_INLINE_LEAF)) != 0)
     object->state = (object->state - FIRN_INLINE_ONE) | FIRN_INLINE_PURPLE;

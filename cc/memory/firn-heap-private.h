@@ -7,7 +7,7 @@
  *   slab is in heap->open_slabs  <=>  slab->free_cells != NULL
  *   heap->cell_bytes == sum (n_used * cell_size)
  *
- * Cells that wait in the inline free lists count as used. */
+ * Cells that wait in the inline free lists or in quarantine count as used. */
 
 #pragma once
 
@@ -40,6 +40,7 @@ typedef struct
   gsize slab_bytes;
   guint64 bytes_handed_out;
   gboolean poisons;
+  GQueue quarantine;     /* poisoned cells, held back so that a late use of one is still noticed */
   FirnHeapCursor cursor; /* stays valid when slabs go */
   GQueue slabs;
   GQueue open_slabs[FIRN_INLINE_SIZE_CLASSES];

@@ -5,6 +5,7 @@
 #define MAX_SLAB_CELL_SIZE ((gsize) 8 * 1024)
 #define LAST_LINEAR_CLASS (FIRN_INLINE_MAX_SIZE / FIRN_INLINE_GRAIN)
 #define CLASSES_PER_DOUBLING 4
+#define QUARANTINE_LENGTH 1024
 
 G_STATIC_ASSERT (sizeof (FirnSlab) <= FIRN_SLAB_HEADER_SIZE);
 
@@ -51,8 +52,7 @@ static void
 add_slab (FirnHeap *heap, guint size_class, gsize cell_size)
 {
   gsize size = get_slab_size (size_class, cell_size);
-  FirnSlab *slab =
-      size_class != 0 ? firn_pages_take_block () : g_aligned_alloc (1, size, FIRN_BLOCK_SIZE);
+  FirnSlab *slab = size_class != 0 ? firn_pages_take_block () : firn_pages_take_large (size);
   char *cell, *last;
 
   *slab = (FirnSlab){
@@ -91,7 +91,7 @@ remove_slab (FirnHeap *heap, FirnSlab *slab)
   if (slab->size_class != 0)
     firn_pages_return_block (slab);
   else
-    g_aligned_free (slab);
+    firn_pages_return_large (slab);
 }
 
 /* Cuts a list of at most `limit` free cells from the slab. */
@@ -159,8 +159,8 @@ firn_heap_take (FirnHeap *heap, gsize size, gsize stock_bytes)
   return cell;
 }
 
-void
-firn_heap_free_slowly (FirnHeap *heap, FirnObject *cell)
+static void
+return_cell (FirnHeap *heap, FirnObject *cell)
 {
   FirnSlab *slab = firn_slab_of (cell);
 
@@ -168,17 +168,32 @@ firn_heap_free_slowly (FirnHeap *heap, FirnObject *cell)
     g_queue_push_tail_link (&heap->open_slabs[slab->size_class], &slab->open_link);
 
   firn_slab_add_free_cell (heap, slab, cell);
-
   if (slab->n_used == 0)
     remove_slab (heap, slab);
-  else if (heap->poisons)
-    poison_cell (slab, cell);
+}
+
+void
+firn_heap_free_slowly (FirnHeap *heap, FirnObject *cell)
+{
+  if (heap->poisons && firn_slab_of (cell)->size_class != 0)
+    {
+      firn_cell_set_next_free (cell, NULL);
+      poison_cell (firn_slab_of (cell), cell);
+      g_queue_push_tail (&heap->quarantine, cell);
+      if (heap->quarantine.length > QUARANTINE_LENGTH)
+        return_cell (heap, g_queue_pop_head (&heap->quarantine));
+    }
+  else
+    return_cell (heap, cell);
 }
 
 /* Gives the cells in the inline lists back to their slabs, which may then go. */
 void
 firn_heap_return_stock (FirnHeap *heap)
 {
+  while (heap->quarantine.length > 0)
+    return_cell (heap, g_queue_pop_head (&heap->quarantine));
+
   for (guint i = 0; i < FIRN_INLINE_SIZE_CLASSES; i++)
     while (heap->head.free_cells[i] != NULL)
       {

@@ -14,6 +14,13 @@
 gpointer firn_pages_take_block (void);
 void firn_pages_return_block (gpointer block);
 
+/* Memory of any size with a block's alignment. */
+gpointer firn_pages_take_large (gsize size);
+void firn_pages_return_large (gpointer start);
+
+/* Whether an address lies in a block that is in use, or in the first block of large memory. */
+gboolean firn_pages_contain (gconstpointer address);
+
 /* When the oldest unused memory should go back to the system, or FIRN_NEVER. */
 gint64 firn_pages_get_trim_time (void);
 

@@ -27,8 +27,23 @@ typedef struct
 
 static GMutex lock;
 static GHashTable *chunks; /* by base */
+static GHashTable *large;  /* a set */
 static GQueue warm;        /* chunks with resident unused blocks, the last touched first */
 static GQueue cold;        /* other chunks with unused blocks */
+
+static Chunk *
+find_chunk (gconstpointer address)
+{
+  return chunks != NULL
+             ? g_hash_table_lookup (chunks, (gpointer) ((guintptr) address & ~(CHUNK_SIZE - 1)))
+             : NULL;
+}
+
+static guint64
+get_block_bit (gconstpointer address)
+{
+  return BLOCK_BIT ((guintptr) address % CHUNK_SIZE / FIRN_BLOCK_SIZE);
+}
 
 static GQueue *
 get_queue (const Chunk *chunk)
@@ -142,12 +157,46 @@ void
 firn_pages_return_block (gpointer block)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
-  gsize offset = (guintptr) block % CHUNK_SIZE;
-  Chunk *chunk = g_hash_table_lookup (chunks, (char *) block - offset);
-  guint64 bit = BLOCK_BIT (offset / FIRN_BLOCK_SIZE);
+  Chunk *chunk = find_chunk (block);
+  guint64 bit = get_block_bit (block);
 
   firn_poison (block, FIRN_BLOCK_SIZE);
   update_chunk (chunk, chunk->unused | bit, chunk->resident | bit);
+}
+
+gpointer
+firn_pages_take_large (gsize size)
+{
+  gpointer start = g_aligned_alloc (1, size, FIRN_BLOCK_SIZE);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+
+  if (large == NULL)
+    large = g_hash_table_new (NULL, NULL);
+
+  g_hash_table_add (large, start);
+  return start;
+}
+
+void
+firn_pages_return_large (gpointer start)
+{
+  g_mutex_lock (&lock);
+  g_hash_table_remove (large, start);
+  g_mutex_unlock (&lock);
+
+  g_aligned_free (start);
+}
+
+gboolean
+firn_pages_contain (gconstpointer address)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  const Chunk *chunk = find_chunk (address);
+
+  if (chunk != NULL)
+    return (chunk->unused & get_block_bit (address)) == 0;
+
+  return large != NULL && g_hash_table_contains (large, firn_inline_get_slab (address));
 }
 
 /* The last warm chunk is a reserve, and never worth waking the program for. */

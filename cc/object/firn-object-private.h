@@ -24,6 +24,8 @@ enum
   FIRN_STATE_ONE = FIRN_INLINE_ONE,
 };
 
+#define FIRN_IS_THIS_THREADS(object) ((object) != NULL && firn_claim (object))
+
 guint64 firn_object_get_spilled_count (FirnCollector *collector, const FirnObject *object);
 gboolean firn_object_decrement (FirnCollector *collector, FirnObject *object);
 void firn_object_release_last (FirnCollector *collector, FirnObject *object);

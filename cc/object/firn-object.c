@@ -132,8 +132,7 @@ firn_object_ref (gpointer object)
 {
   FirnObject *self = object;
 
-  g_return_val_if_fail (object != NULL, NULL);
-  g_return_val_if_fail (firn_claim (object), NULL);
+  g_return_val_if_fail (FIRN_IS_THIS_THREADS (object), NULL);
 
   if (self->state / FIRN_STATE_ONE == MAX_COUNT)
     {
@@ -220,7 +219,7 @@ firn_object_is_a (gconstpointer object, const FirnClass *klass)
 guint64
 firn_object_get_count (gconstpointer object)
 {
-  g_return_val_if_fail (object != NULL && firn_claim (object), 0);
+  g_return_val_if_fail (FIRN_IS_THIS_THREADS (object), 0);
 
   return firn_object_read_count (firn_collector_get (), object);
 }
@@ -237,7 +236,7 @@ firn_object_get_count (gconstpointer object)
 gboolean
 firn_object_is_condemned (gconstpointer object)
 {
-  g_return_val_if_fail (object != NULL && firn_claim (object), FALSE);
+  g_return_val_if_fail (FIRN_IS_THIS_THREADS (object), FALSE);
 
   return (((const FirnObject *) object)->state & FIRN_STATE_CONDEMNED) != 0;
 }
@@ -247,16 +246,16 @@ firn_object_is_condemned (gconstpointer object)
  * @object: (type Firn.Object): an object
  *
  * Checks whether the calling thread may use the object. If the thread that made it has ended, the
- * calling thread takes over all the objects that it left. `firn_claim()` is the inline form.
+ * calling thread takes over all the objects that it left. `firn_claim()` is the inline form, for
+ * a pointer that is known to be to a native object.
  *
- * Returns: `FALSE` if the object belongs to another thread
+ * Returns: `FALSE` if the object belongs to another thread, or is no native object at all
  */
 gboolean
 firn_object_claim (gconstpointer object)
 {
-  g_return_val_if_fail (object != NULL, FALSE);
-
-  return firn_inline_get_owner (object) == firn_inline_heap || firn_thread_adopt (object);
+  return firn_pages_contain (object) &&
+         (firn_inline_get_owner (object) == firn_inline_heap || firn_thread_adopt (object));
 }
 
 /**
@@ -271,7 +270,7 @@ firn_object_claim (gconstpointer object)
 void
 firn_object_set_cost (gpointer object, gsize bytes, guint resources)
 {
-  g_return_if_fail (object != NULL && firn_claim (object));
+  g_return_if_fail (FIRN_IS_THIS_THREADS (object));
 
   firn_extras_set_cost (firn_collector_get (), object, (FirnCost){ bytes, resources });
 }
@@ -285,7 +284,7 @@ firn_object_set_cost (gpointer object, gsize bytes, guint resources)
 void
 firn_object_unsuspect (gpointer object)
 {
-  g_return_if_fail (object != NULL && firn_claim (object));
+  g_return_if_fail (FIRN_IS_THIS_THREADS (object));
 
   ((FirnObject *) object)->state &= ~FIRN_STATE_PURPLE;
 }
@@ -300,7 +299,7 @@ firn_object_unsuspect (gpointer object)
 void
 firn_object_keep_for_generation (gpointer object)
 {
-  g_return_if_fail (object != NULL && firn_claim (object));
+  g_return_if_fail (FIRN_IS_THIS_THREADS (object));
 
   firn_stack_push (&firn_collector_get ()->kept, firn_inline_ref (object));
 }

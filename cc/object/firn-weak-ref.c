@@ -56,7 +56,7 @@ firn_weak_ref_new (gpointer object)
   FirnCollector *collector = firn_collector_get ();
   FirnExtras *extras;
 
-  g_return_val_if_fail (object != NULL && firn_claim (object), NULL);
+  g_return_val_if_fail (FIRN_IS_THIS_THREADS (object), NULL);
 
   /* The program has it in hand outside the collector, so it has been revived. */
   if (!collector->schedule.running && firn_object_is_held (get_whole (object)))
@@ -110,7 +110,7 @@ firn_weak_ref_unref (FirnWeakRef *weak_ref)
 gpointer
 firn_weak_ref_get (FirnWeakRef *weak_ref)
 {
-  g_return_val_if_fail (weak_ref != NULL && firn_claim (weak_ref), NULL);
+  g_return_val_if_fail (FIRN_IS_THIS_THREADS (weak_ref), NULL);
 
   if (weak_ref->target == NULL || is_dying (weak_ref->target))
     return NULL;

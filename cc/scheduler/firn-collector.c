@@ -127,6 +127,24 @@ firn_attach_to_context (GMainContext *context)
 }
 
 /**
+ * firn_hand_over:
+ *
+ * Does what the calling thread's exit would: collects its garbage and gives up all its objects,
+ * which pass to the first thread that releases or claims one. A pool thread, which cannot be
+ * joined, calls this before it returns a result. It must not use those objects again, and its next
+ * use of Firn makes a new collector.
+ */
+void
+firn_hand_over (void)
+{
+  FirnCollector *collector = firn_collector_peek ();
+
+  g_return_if_fail (collector == NULL || firn_scheduler_may_run (collector));
+
+  firn_collector_end ();
+}
+
+/**
  * firn_inhibit: (skip)
  *
  * Stops all collector work on the calling thread until the result is released. Use it where

@@ -10,6 +10,7 @@
 extern FirnInlineHeap firn_no_heap;
 
 FirnCollector *firn_collector_new (void);
+void firn_collector_end (void);
 void firn_collector_for_each_vector (FirnCollector *collector, void (*func) (FirnVector *vector));
 
 /* Takes over the objects of an ended thread. Returns FALSE if the object's owner is alive. */

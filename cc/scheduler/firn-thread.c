@@ -128,6 +128,12 @@ end_thread (gpointer data)
   g_mutex_unlock (&lock);
 }
 
+void
+firn_collector_end (void)
+{
+  g_private_replace (&thread_exit, NULL);
+}
+
 static void
 adopt_locked (FirnCollector *orphan)
 {

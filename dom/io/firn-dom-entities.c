@@ -181,7 +181,10 @@ get_parameter_entity (void *context, const xmlChar *name)
     return NULL;
 
   if (is_reference (context))
-    firn_dom_subset_add (parser, "%%%s;", name);
+    {
+      firn_dom_subset_add (parser, "%%%s;", name);
+      parser->doctype->has_unread_declarations = TRUE;
+    }
 
   return charge_lookup (context, parser, xmlGetParameterEntity (parser->context->myDoc, name));
 }

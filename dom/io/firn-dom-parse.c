@@ -54,6 +54,21 @@ is_fatal (LibxmlError *error)
   return error->level == XML_ERR_FATAL;
 }
 
+/* Old versions take bytes that they cannot decode for the end of the file. */
+static const char *
+get_encoding_fault (FirnDomParser *parser)
+{
+#if LIBXML_VERSION < 21200
+  const xmlParserInput *input = parser->context->input;
+
+  if (parser->encoding_fault == NULL && input != NULL && input->cur >= input->end &&
+      input->buf != NULL && input->buf->raw != NULL && xmlBufUse (input->buf->raw) > 0)
+    return "Invalid bytes for the document's encoding";
+#endif
+
+  return parser->encoding_fault;
+}
+
 static void
 note_error (void *context, LibxmlError *error)
 {
@@ -65,7 +80,8 @@ note_error (void *context, LibxmlError *error)
     parser->encoding_fault = g_strdup (message);
   else if (error->ctxt != NULL && is_fatal (error))
     firn_dom_parser_fail (parser, FIRN_DOM_ERROR_MALFORMED, "%s",
-                          parser->encoding_fault != NULL ? parser->encoding_fault : message);
+                          get_encoding_fault (parser) != NULL ? get_encoding_fault (parser)
+                                                              : message);
 }
 
 /* libxml2 holds a whole tag, comment or CDATA section before any callback can refuse it. */
@@ -112,19 +128,25 @@ read_source (void *data, char *buffer, int size)
       memcpy (buffer, parser->bytes + parser->bytes_read, length);
     }
 
+#if LIBXML_VERSION < 21200
+  /* As in later versions, a byte-order mark outranks a declaration that the editor left behind. */
+  if (parser->bytes_read == 0 && length >= 3 && memcmp (buffer, "\xef\xbb\xbf", 3) == 0)
+    parser->context->options |= XML_PARSE_IGNORE_ENC;
+#endif
+
   parser->bytes_read += length;
   return (int) length;
 }
 
-/* libxml2 takes a NUL, or half a character, after the root element for the end of the file. */
+/* libxml2 takes a NUL after the root element for the end of the file. */
 static void
 end_document (void *context)
 {
   xmlParserCtxt *libxml = context;
   FirnDomParser *parser = libxml->_private;
 
-  if (parser->encoding_fault != NULL)
-    firn_dom_parser_fail (parser, FIRN_DOM_ERROR_MALFORMED, "%s", parser->encoding_fault);
+  if (get_encoding_fault (parser) != NULL)
+    firn_dom_parser_fail (parser, FIRN_DOM_ERROR_MALFORMED, "%s", get_encoding_fault (parser));
   else if (libxml->input != NULL && libxml->input->cur < libxml->input->end)
     firn_dom_parser_fail (parser, FIRN_DOM_ERROR_MALFORMED,
                           "Extra content at the end of the document");
@@ -134,6 +156,17 @@ end_document (void *context)
                           parser->unknown_entity);
 
   parser->document->is_standalone = libxml->myDoc != NULL && libxml->myDoc->standalone == 1;
+}
+
+static void
+begin_document (void *context)
+{
+  xmlSAX2StartDocument (context);
+
+#if LIBXML_VERSION >= 21200
+  /* Firn's own limit comes first, so that every version refuses the same documents. */
+  xmlCtxtSetMaxAmplification (context, G_MAXUINT);
+#endif
 }
 
 static void
@@ -179,12 +212,8 @@ new_context (FirnDomParser *parser)
   if (context == NULL)
     g_error ("Out of memory: cannot make an XML parser");
 
-#if LIBXML_VERSION >= 21200
-  /* Firn's own limit comes first, so that every version refuses the same documents. */
-  xmlCtxtSetMaxAmplification (context, 1000);
-#endif
-
   context->_private = parser;
+  context->sax->startDocument = begin_document;
   context->sax->endDocument = end_document;
   firn_dom_builder_install (context->sax);
   firn_dom_entities_install (context->sax);

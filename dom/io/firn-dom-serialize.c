@@ -17,6 +17,7 @@ typedef struct
   const char *default_uri;
   GHashTable *uris; /* by interned prefix */
   GArray *shadowed;
+  gboolean allows_references;
 } Serializer;
 
 static const char *
@@ -158,7 +159,8 @@ write_opening (Serializer *serializer, const FirnDomNode *node)
       write_between (out, "<![CDATA[", data, "]]>");
       break;
     case FIRN_DOM_NODE_ENTITY_REFERENCE:
-      write_between (out, "&", firn_dom_leaf_get_name (node), ";");
+      write_between (out, serializer->allows_references ? "&" : "&amp;",
+                     firn_dom_leaf_get_name (node), ";");
       break;
     case FIRN_DOM_NODE_PROCESSING_INSTRUCTION:
       write_between (out, "<?", firn_dom_leaf_get_name (node), node->length > 0 ? " " : "");
@@ -226,6 +228,15 @@ write_subtree (Serializer *serializer, const FirnDomNode *root)
     }
 }
 
+/* A reference that an edit has parted from its doctype would be malformed, so it becomes text. */
+static gboolean
+allows_references (FirnDomDocument *document)
+{
+  FirnDomDoctype *doctype = (FirnDomDoctype *) firn_dom_node_get_doctype (&document->parent.node);
+
+  return doctype != NULL && doctype->has_unread_declarations && !document->is_standalone;
+}
+
 /**
  * firn_dom_node_serialize:
  * @node: a node
@@ -243,13 +254,15 @@ firn_dom_node_serialize (FirnDomNode *node, gsize *length)
   g_autoptr (GArray) shadowed = NULL;
   GString *out;
 
-  g_return_val_if_fail (FIRN_DOM_IS_NODE (node), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), NULL);
 
   uris = g_hash_table_new (NULL, NULL);
   shadowed = g_array_new (FALSE, FALSE, sizeof (Shadowed));
   out = g_string_sized_new (256);
 
-  write_subtree (&(Serializer){ out, NULL, uris, shadowed }, node);
+  write_subtree (
+      &(Serializer){ out, NULL, uris, shadowed, allows_references (firn_dom_document_of (node)) },
+      node);
   firn_dom_write_terminator (out);
 
   if (length != NULL)

@@ -41,6 +41,7 @@ begin_doctype (void *context,
   parser->doctype->name = g_strdup (name != NULL ? (const char *) name : "");
   parser->doctype->public_id = g_strdup ((const char *) public_id);
   parser->doctype->system_id = g_strdup ((const char *) system_id);
+  parser->doctype->has_unread_declarations = system_id != NULL;
   firn_dom_builder_add (parser, &parser->doctype->node);
 }
 

@@ -71,8 +71,8 @@ firn_dom_node_set_user_data (FirnDomNode *node, gpointer object)
 {
   FirnInhibitor *inhibitor;
 
-  g_return_if_fail (FIRN_DOM_IS_NODE (node));
-  g_return_if_fail (object == NULL || firn_claim (object));
+  g_return_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node));
+  g_return_if_fail (object == NULL || firn_object_claim (object));
 
   inhibitor = firn_dom_begin_edit (node);
 
@@ -104,7 +104,7 @@ firn_dom_node_set_user_data (FirnDomNode *node, gpointer object)
 gpointer
 firn_dom_node_get_user_data (FirnDomNode *node)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_NODE (node), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), NULL);
 
   return node->has_annex ? node->annex->user_data : NULL;
 }

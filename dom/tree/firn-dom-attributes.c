@@ -93,7 +93,7 @@ rewrite_attributes (FirnDomElement *element,
 const char *
 firn_dom_node_get_attribute (FirnDomNode *element, const char *name)
 {
-  g_return_val_if_fail (FIRN_DOM_IS (element, ELEMENT), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (element, ELEMENT), NULL);
   g_return_val_if_fail (name != NULL, NULL);
 
   return get_value ((FirnDomElement *) element, find_attribute ((FirnDomElement *) element, name));
@@ -116,7 +116,7 @@ firn_dom_node_get_attribute_ns (FirnDomNode *element,
 {
   FirnDomElement *self = (FirnDomElement *) element;
 
-  g_return_val_if_fail (FIRN_DOM_IS (element, ELEMENT), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (element, ELEMENT), NULL);
   g_return_val_if_fail (local_name != NULL, NULL);
 
   if (namespace_uri != NULL && *namespace_uri == '\0')
@@ -141,7 +141,7 @@ firn_dom_node_get_attribute_ns (FirnDomNode *element,
 guint
 firn_dom_node_get_n_attributes (FirnDomNode *element)
 {
-  g_return_val_if_fail (FIRN_DOM_IS (element, ELEMENT), 0);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (element, ELEMENT), 0);
 
   return element->length;
 }
@@ -165,7 +165,7 @@ firn_dom_node_get_attribute_at (FirnDomNode *element,
 {
   FirnDomElement *self = (FirnDomElement *) element;
 
-  g_return_val_if_fail (FIRN_DOM_IS (element, ELEMENT), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (element, ELEMENT), NULL);
   g_return_val_if_fail (position < element->length, NULL);
 
   if (name != NULL)
@@ -215,7 +215,7 @@ firn_dom_node_set_attribute (FirnDomNode *element,
   const FirnDomName *interned;
   guint position;
 
-  g_return_val_if_fail (FIRN_DOM_IS (element, ELEMENT), FALSE);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (element, ELEMENT), FALSE);
   g_return_val_if_fail (name != NULL && value != NULL, FALSE);
 
   position = find_attribute (self, name);
@@ -250,7 +250,7 @@ firn_dom_node_remove_attribute (FirnDomNode *element, const char *name)
 {
   guint position;
 
-  g_return_val_if_fail (FIRN_DOM_IS (element, ELEMENT), FALSE);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (element, ELEMENT), FALSE);
   g_return_val_if_fail (name != NULL, FALSE);
 
   position = find_attribute ((FirnDomElement *) element, name);

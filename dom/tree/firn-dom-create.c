@@ -24,7 +24,7 @@ firn_dom_node_create_element (FirnDomNode *document,
   g_autoptr (FirnDomTree) tree = NULL;
   const FirnDomName *interned;
 
-  g_return_val_if_fail (FIRN_DOM_IS (document, DOCUMENT), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (document, DOCUMENT), NULL);
   g_return_val_if_fail (name != NULL, NULL);
 
   interned =
@@ -72,7 +72,7 @@ refuse (const char *message, GError **error)
 FirnDomNode *
 firn_dom_node_create_text (FirnDomNode *document, const char *data, GError **error)
 {
-  g_return_val_if_fail (FIRN_DOM_IS (document, DOCUMENT), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (document, DOCUMENT), NULL);
   g_return_val_if_fail (data != NULL, NULL);
 
   return create_leaf (document, FIRN_DOM_NODE_TEXT, NULL, data, error);
@@ -91,7 +91,7 @@ firn_dom_node_create_text (FirnDomNode *document, const char *data, GError **err
 FirnDomNode *
 firn_dom_node_create_cdata_section (FirnDomNode *document, const char *data, GError **error)
 {
-  g_return_val_if_fail (FIRN_DOM_IS (document, DOCUMENT), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (document, DOCUMENT), NULL);
   g_return_val_if_fail (data != NULL, NULL);
 
   if (strstr (data, "]]>") != NULL || strchr (data, '\r') != NULL)
@@ -113,7 +113,7 @@ firn_dom_node_create_cdata_section (FirnDomNode *document, const char *data, GEr
 FirnDomNode *
 firn_dom_node_create_comment (FirnDomNode *document, const char *data, GError **error)
 {
-  g_return_val_if_fail (FIRN_DOM_IS (document, DOCUMENT), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (document, DOCUMENT), NULL);
   g_return_val_if_fail (data != NULL, NULL);
 
   if (strstr (data, "--") != NULL || g_str_has_suffix (data, "-"))
@@ -139,7 +139,7 @@ firn_dom_node_create_processing_instruction (FirnDomNode *document,
                                              const char *data,
                                              GError **error)
 {
-  g_return_val_if_fail (FIRN_DOM_IS (document, DOCUMENT), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (document, DOCUMENT), NULL);
   g_return_val_if_fail (target != NULL && data != NULL, NULL);
 
   if (!firn_dom_check_name (target, error))

@@ -42,7 +42,7 @@ find_child (FirnDomNode *parent, FirnDomNodeType type)
 FirnDomNode *
 firn_dom_node_get_document_element (FirnDomNode *document)
 {
-  g_return_val_if_fail (FIRN_DOM_IS (document, DOCUMENT), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (document, DOCUMENT), NULL);
 
   return find_child (document, FIRN_DOM_NODE_ELEMENT);
 }
@@ -58,7 +58,7 @@ firn_dom_node_get_document_element (FirnDomNode *document)
 FirnDomNode *
 firn_dom_node_get_doctype (FirnDomNode *document)
 {
-  g_return_val_if_fail (FIRN_DOM_IS (document, DOCUMENT), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (document, DOCUMENT), NULL);
 
   return find_child (document, FIRN_DOM_NODE_DOCUMENT_TYPE);
 }
@@ -77,7 +77,7 @@ firn_dom_node_get_warnings (FirnDomNode *document)
   static const char *const none[] = { NULL };
   GPtrArray *warnings;
 
-  g_return_val_if_fail (FIRN_DOM_IS (document, DOCUMENT), none);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (document, DOCUMENT), none);
 
   warnings = ((FirnDomDocument *) document)->warnings;
   return warnings != NULL ? (const char *const *) warnings->pdata : none;
@@ -94,7 +94,7 @@ firn_dom_node_get_warnings (FirnDomNode *document)
 const char *
 firn_dom_node_get_public_id (FirnDomNode *doctype)
 {
-  g_return_val_if_fail (FIRN_DOM_IS (doctype, DOCUMENT_TYPE), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (doctype, DOCUMENT_TYPE), NULL);
 
   return ((FirnDomDoctype *) doctype)->public_id;
 }
@@ -110,7 +110,7 @@ firn_dom_node_get_public_id (FirnDomNode *doctype)
 const char *
 firn_dom_node_get_system_id (FirnDomNode *doctype)
 {
-  g_return_val_if_fail (FIRN_DOM_IS (doctype, DOCUMENT_TYPE), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (doctype, DOCUMENT_TYPE), NULL);
 
   return ((FirnDomDoctype *) doctype)->system_id;
 }
@@ -126,7 +126,7 @@ firn_dom_node_get_system_id (FirnDomNode *doctype)
 const char *
 firn_dom_node_get_internal_subset (FirnDomNode *doctype)
 {
-  g_return_val_if_fail (FIRN_DOM_IS (doctype, DOCUMENT_TYPE), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (doctype, DOCUMENT_TYPE), NULL);
 
   return ((FirnDomDoctype *) doctype)->internal_subset;
 }

@@ -156,9 +156,9 @@ firn_dom_node_insert_before (FirnDomNode *parent,
 {
   FirnInhibitor *inhibitor;
 
-  g_return_val_if_fail (FIRN_DOM_IS_NODE (parent), FALSE);
-  g_return_val_if_fail (FIRN_DOM_IS_NODE (node), FALSE);
-  g_return_val_if_fail (child == NULL || FIRN_DOM_IS_NODE (child), FALSE);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (parent), FALSE);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), FALSE);
+  g_return_val_if_fail (child == NULL || FIRN_DOM_IS_THIS_THREADS_NODE (child), FALSE);
 
   if (!check_insertion (parent, node, child, error))
     return FALSE;
@@ -209,7 +209,7 @@ firn_dom_node_remove (FirnDomNode *node)
 {
   FirnInhibitor *inhibitor;
 
-  g_return_if_fail (FIRN_DOM_IS_NODE (node));
+  g_return_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node));
 
   if (node->parent == NULL)
     return;

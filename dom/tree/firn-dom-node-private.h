@@ -96,6 +96,7 @@ typedef struct
   char *public_id;
   char *system_id;
   char *internal_subset;
+  gboolean has_unread_declarations; /* so a reference to an undeclared entity is well-formed */
 } FirnDomDoctype;
 
 typedef struct
@@ -111,8 +112,9 @@ FIRN_DECLARE_CLASS (FirnDomTree, firn_dom_tree)
 
 const FirnClass *firn_dom_node_get_class (void);
 
-#define FIRN_DOM_IS_NODE(node) ((node) != NULL && firn_claim (node))
-#define FIRN_DOM_IS(node, TYPE) (FIRN_DOM_IS_NODE (node) && (node)->type == FIRN_DOM_NODE_##TYPE)
+#define FIRN_DOM_IS_THIS_THREADS_NODE(node) ((node) != NULL && firn_claim (node))
+#define FIRN_DOM_IS_THIS_THREADS(node, TYPE) \
+  (FIRN_DOM_IS_THIS_THREADS_NODE (node) && (node)->type == FIRN_DOM_NODE_##TYPE)
 
 static inline FirnDomTree *
 firn_dom_tree_of (const FirnDomNode *node)

@@ -48,7 +48,7 @@ FIRN_IMPLEMENT_CLASS (FirnDomNode,
 FirnDomNode *
 firn_dom_node_ref (FirnDomNode *node)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_NODE (node), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), NULL);
 
   return firn_ref (node);
 }
@@ -76,7 +76,7 @@ firn_dom_node_unref (FirnDomNode *node)
 FirnDomNodeType
 firn_dom_node_get_node_type (FirnDomNode *node)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_NODE (node), 0);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), 0);
 
   return node->type;
 }
@@ -93,7 +93,7 @@ firn_dom_node_get_node_type (FirnDomNode *node)
 const char *
 firn_dom_node_get_name (FirnDomNode *node)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_NODE (node), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), NULL);
 
   switch (node->type)
     {
@@ -128,7 +128,7 @@ get_element_name (const FirnDomNode *node)
 const char *
 firn_dom_node_get_local_name (FirnDomNode *node)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_NODE (node), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), NULL);
 
   return get_element_name (node)->local;
 }
@@ -144,7 +144,7 @@ firn_dom_node_get_local_name (FirnDomNode *node)
 const char *
 firn_dom_node_get_prefix (FirnDomNode *node)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_NODE (node), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), NULL);
 
   return get_element_name (node)->prefix;
 }
@@ -160,7 +160,7 @@ firn_dom_node_get_prefix (FirnDomNode *node)
 const char *
 firn_dom_node_get_namespace_uri (FirnDomNode *node)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_NODE (node), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), NULL);
 
   return get_element_name (node)->uri;
 }
@@ -182,7 +182,7 @@ is_text (const FirnDomNode *node)
 const char *
 firn_dom_node_get_data (FirnDomNode *node)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_NODE (node), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), NULL);
 
   if (is_text (node) || node->type == FIRN_DOM_NODE_COMMENT ||
       node->type == FIRN_DOM_NODE_PROCESSING_INSTRUCTION)
@@ -195,7 +195,8 @@ firn_dom_node_get_data (FirnDomNode *node)
  * firn_dom_node_dup_text_content:
  * @node: a node
  *
- * Joins all the text within an element or a document, or copies any other node's data.
+ * Joins all the text within an element or a document, or copies any other node's data. An entity
+ * reference has no text.
  *
  * Returns: (transfer full) (nullable): the text, or `NULL` for a doctype or an entity reference
  */
@@ -204,7 +205,7 @@ firn_dom_node_dup_text_content (FirnDomNode *node)
 {
   GString *text;
 
-  g_return_val_if_fail (FIRN_DOM_IS_NODE (node), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), NULL);
 
   if (!firn_dom_can_have_children (node))
     return g_strdup (firn_dom_node_get_data (node));
@@ -229,7 +230,7 @@ firn_dom_node_dup_text_content (FirnDomNode *node)
 guint
 firn_dom_node_get_line (FirnDomNode *node)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_NODE (node), 0);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), 0);
 
   return node->line;
 }
@@ -245,7 +246,7 @@ firn_dom_node_get_line (FirnDomNode *node)
 FirnDomNode *
 firn_dom_node_get_parent (FirnDomNode *node)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_NODE (node), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), NULL);
 
   return node->parent;
 }
@@ -261,7 +262,7 @@ firn_dom_node_get_parent (FirnDomNode *node)
 FirnDomNode *
 firn_dom_node_get_first_child (FirnDomNode *node)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_NODE (node), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), NULL);
 
   return firn_dom_first_child (node);
 }
@@ -277,7 +278,7 @@ firn_dom_node_get_first_child (FirnDomNode *node)
 FirnDomNode *
 firn_dom_node_get_last_child (FirnDomNode *node)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_NODE (node), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), NULL);
 
   return firn_dom_first_child (node) != NULL ? firn_dom_first_child (node)->previous : NULL;
 }
@@ -293,7 +294,7 @@ firn_dom_node_get_last_child (FirnDomNode *node)
 FirnDomNode *
 firn_dom_node_get_next_sibling (FirnDomNode *node)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_NODE (node), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), NULL);
 
   return node->next;
 }
@@ -309,7 +310,7 @@ firn_dom_node_get_next_sibling (FirnDomNode *node)
 FirnDomNode *
 firn_dom_node_get_previous_sibling (FirnDomNode *node)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_NODE (node), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), NULL);
 
   return node->parent != NULL && node->previous->next != NULL ? node->previous : NULL;
 }
@@ -326,7 +327,7 @@ firn_dom_node_get_previous_sibling (FirnDomNode *node)
 FirnDomNode *
 firn_dom_node_get_following (FirnDomNode *node, FirnDomNode *within)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_NODE (node), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), NULL);
 
   return firn_dom_following (node, within);
 }
@@ -342,7 +343,7 @@ firn_dom_node_get_following (FirnDomNode *node, FirnDomNode *within)
 FirnDomNode *
 firn_dom_node_get_root (FirnDomNode *node)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_NODE (node), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), NULL);
 
   return firn_dom_tree_of (node)->root;
 }
@@ -358,7 +359,7 @@ firn_dom_node_get_root (FirnDomNode *node)
 FirnDomNode *
 firn_dom_node_get_document (FirnDomNode *node)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_NODE (node), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), NULL);
 
   return &firn_dom_document_of (node)->parent.node;
 }

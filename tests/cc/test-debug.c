@@ -55,6 +55,40 @@ test_verify_unlink (void)
   firn_clear (&lazy->forgotten);
 }
 
+typedef Item Kept;
+
+FIRN_DEFINE_CLASS (Kept, kept, FIRN_KEPT_REF (next))
+
+static void
+test_verify_unbreakable_cycle (void)
+{
+  Kept *kept;
+
+  g_setenv ("FIRN_DEBUG", "verify", TRUE);
+  kept = kept_new ();
+  firn_set (&kept->next, kept);
+  firn_unref (kept);
+
+  expect_critical ("Firn", "A garbage cycle through Kept cannot be broken*");
+  run_slices ();
+  g_test_assert_expected_messages ();
+  firn_clear (&kept->next);
+}
+
+static void
+test_verify_stray_pointer (void)
+{
+  if (g_test_subprocess ())
+    {
+      g_setenv ("FIRN_DEBUG", "verify", TRUE);
+      item_new ()->other = g_new0 (Item, 1);
+      item_new ();
+    }
+
+  g_test_trap_subprocess (NULL, 0, 0);
+  g_test_trap_assert_stderr ("*Item.other points at something that is not a native object*");
+}
+
 static void
 test_zeal (void)
 {
@@ -111,6 +145,7 @@ test_poison (void)
 
       firn_unref (item);
       run_slices ();
+      firn_take (&neighbour->next, item_new ());
       neighbour->value = item->value;
       return;
     }
@@ -128,6 +163,8 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   add_test ("/debug/verify/dangling-field", test_verify_dangling_field);
   add_test ("/debug/verify/unlink", test_verify_unlink);
+  add_test ("/debug/verify/unbreakable-cycle", test_verify_unbreakable_cycle);
+  add_test ("/debug/verify/stray-pointer", test_verify_stray_pointer);
   add_test ("/debug/zeal", test_zeal);
   add_test ("/debug/stats", test_stats);
   g_test_add_func ("/debug/stats-at-exit", test_stats_at_exit);

@@ -151,10 +151,42 @@ test_releases_wake_the_owner (void)
   g_assert_cmpint (n_finalized_elsewhere, ==, 0);
 }
 
+static void
+make_result (gpointer data, gpointer results)
+{
+  Item *result = make_ring (100);
+
+  firn_unref (make_ring (3));
+  firn_hand_over ();
+  g_async_queue_push (results, result);
+}
+
+static void
+test_hand_over_from_a_pool (void)
+{
+  g_autoptr (GAsyncQueue) results = g_async_queue_new ();
+  GThreadPool *pool = g_thread_pool_new (make_result, results, 2, TRUE, NULL);
+
+  for (int i = 0; i < 50; i++)
+    g_thread_pool_push (pool, pool, NULL);
+
+  for (int i = 0; i < 50; i++)
+    {
+      Item *result = g_async_queue_pop (results);
+
+      g_assert_true (firn_object_claim (result));
+      assert_alive (100);
+      firn_unref (result);
+      run_slices ();
+    }
+
+  g_thread_pool_free (pool, FALSE, TRUE);
+}
+
 static gpointer
 try_to_ref (gpointer item)
 {
-  expect_critical ("Firn", "*firn_claim*");
+  expect_critical ("Firn", "*FIRN_IS_THIS_THREADS*");
   g_assert_null (firn_object_ref (item));
   g_test_assert_expected_messages ();
   return NULL;
@@ -178,6 +210,7 @@ main (int argc, char **argv)
   add_test ("/threads/cycle-through-orphans", test_cycle_through_orphans);
   add_test ("/threads/field-release-is-forwarded", test_field_release_is_forwarded);
   add_test ("/threads/releases-wake-the-owner", test_releases_wake_the_owner);
+  add_test ("/threads/hand-over-from-a-pool", test_hand_over_from_a_pool);
   add_test ("/threads/other-use-is-refused", test_other_use_is_refused);
   return g_test_run ();
 }

@@ -53,6 +53,10 @@ test_malformed (void)
   assert_refused ("<?xml version='1.0' encoding='Shift_JIS'?>\n<a>\n\x81\x20</a>",
                   FIRN_DOM_ERROR_MALFORMED,
                   LIBXML_VERSION < 21200 ? "test.xml:3:1: *conversion*" : "test.xml:*encoding*");
+  assert_refused ("<?xml version='1.0' encoding='us-ascii'?><a>\xe9</a>", FIRN_DOM_ERROR_MALFORMED,
+                  "test.xml:1:*encoding*");
+  assert_refused ("<?xml version='1.0' encoding='us-ascii'?><a/>\xe9<b>", FIRN_DOM_ERROR_MALFORMED,
+                  "test.xml:1:*encoding*");
   assert_bytes_refused ("<a/>\0<b/>", 9, FIRN_DOM_ERROR_MALFORMED, "test.xml:1:5: Extra content*");
 }
 
@@ -61,6 +65,7 @@ test_encodings (void)
 {
   static const char *const cases[][2] = {
     { "UTF-8", "\xef\xbb\xbf" },
+    { "UTF-8", "\xef\xbb\xbf<?xml version='1.0' encoding='ISO-8859-1'?>" },
     { "UTF-16LE", "\xef\xbb\xbf" },
     { "UTF-16BE", "\xef\xbb\xbf<?xml version='1.0' encoding='UTF-16'?>" },
     { "ISO-8859-1", "<?xml version='1.0' encoding='ISO-8859-1'?>" },
@@ -119,6 +124,9 @@ test_undeclared_entities (void)
   g_assert_true (
       g_str_has_prefix (firn_dom_node_get_warnings (document)[0], "test.xml:2:7: The entity “e”"));
   g_assert_null (firn_dom_node_get_warnings (document)[1]);
+
+  firn_dom_node_remove (firn_dom_node_get_doctype (document));
+  assert_xml (document, DECLARATION "<a>&amp;e;&amp;e;</a>\n");
 }
 
 /* The file declares an entity, so reading it as a DTD or as text would both show. */

@@ -226,10 +226,22 @@ test_very_deep (void)
   assert_nodes_alive (2 + depth / 2);
 }
 
+static void
+test_user_data_must_be_native (void)
+{
+  g_autoptr (FirnDomNode) document = firn_dom_node_new_document ();
+  g_autoptr (GObject) object = g_object_new (G_TYPE_OBJECT, NULL);
+
+  expect_critical ("FirnDom", "*firn_object_claim*");
+  firn_dom_node_set_user_data (document, object);
+  g_test_assert_expected_messages ();
+  g_assert_null (firn_dom_node_get_user_data (document));
+}
+
 static gpointer
 use_from_worker (gpointer node)
 {
-  expect_critical ("FirnDom", "*FIRN_DOM_IS_NODE*");
+  expect_critical ("FirnDom", "*FIRN_DOM_IS_THIS_THREADS_NODE*");
   g_assert_null (firn_dom_node_get_first_child (node));
   g_test_assert_expected_messages ();
 
@@ -259,6 +271,7 @@ main (int argc, char **argv)
   add_test ("/tree/forbidden-places", test_forbidden_places);
   add_test ("/tree/forbidden-content", test_forbidden_content);
   add_test ("/tree/very-deep", test_very_deep);
+  add_test ("/tree/user-data-must-be-native", test_user_data_must_be_native);
   add_test ("/tree/threads", test_threads);
   return g_test_run ();
 }
