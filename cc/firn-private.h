@@ -41,6 +41,7 @@ typedef struct
   FirnVector unsorted;  /* young ones that forget-skippable has yet to see */
   FirnVector roots;     /* those that it has let through */
   FirnVector survivors; /* suspects and husks put by until the collection ends */
+  gsize n_resting;      /* old ones that are no reason for a collection */
 } FirnPurpleBuffer;
 
 /* What objects have declared that they hold. */
@@ -63,6 +64,7 @@ typedef struct
   guint64 collection_began_at;
   gsize full_at_bytes;
   gsize full_at_resources;
+  gboolean deep_was_not_enough; /* to get resources back */
 
   /* Times, for programs with one. */
   gint64 quick_allowed_at;
@@ -99,6 +101,7 @@ struct _FirnCollector
   FirnVector snow_white;
   FirnVector releases[2]; /* references to foreign things, by whether allocation may release them */
   FirnVector kept;        /* references held until the generation ends */
+  FirnVector kept_by_hooks;
   guint64 generation;
 
   FirnAddressTable extras;

@@ -15,8 +15,14 @@ void firn_collection_abandon (FirnCollector *collector);
 gboolean firn_collection_continue (FirnCollector *collector);
 void firn_collection_end_generation (FirnCollector *collector);
 
-gboolean firn_search_continue (FirnCollector *collector);
+gboolean firn_roots_continue (FirnCollector *collector);
 gboolean firn_judge_continue (FirnCollector *collector);
+
+void firn_search (FirnCollector *collector, FirnObject *root);
+gboolean
+firn_search_may_visit (FirnCollector *collector, FirnObject *object, FirnSkipFunc skip_hook);
+void
+firn_search_add_pending (gpointer data, FirnObject *target, const char *name, FirnEdgeFlags flags);
 
 typedef struct
 {

@@ -4,6 +4,17 @@
 
 #include "collector/firn-purple-private.h"
 
+static gboolean
+can_skip (FirnCollector *collector, FirnObject *object)
+{
+  if (G_LIKELY (object->klass->can_skip == NULL) ||
+      !firn_traits_are_safe (collector, object->klass->traits))
+    return FALSE;
+
+  firn_slice_charge_callback (&collector->slice);
+  return firn_node_ask_skip_hook (collector, object, object->klass->can_skip);
+}
+
 static void
 sort_suspect (FirnCollector *collector, FirnVector *from)
 {
@@ -13,28 +24,17 @@ sort_suspect (FirnCollector *collector, FirnVector *from)
   if (object == NULL)
     return;
 
-  if (G_UNLIKELY (object->klass->can_skip != NULL) &&
-      firn_traits_are_safe (collector, object->klass->traits))
-    {
-      /* The hook may take and release references, which must not buffer the object twice. */
-      gboolean is_alive;
+  /* It stays buffered, whatever the hook does to it. A yes only makes the entry stale. [buffered] */
+  object->state |= FIRN_STATE_BUFFERED;
+  if (can_skip (collector, object))
+    object->state &= ~FIRN_STATE_PURPLE;
 
-      object->state |= FIRN_STATE_BUFFERED;
-      is_alive = firn_node_ask_skip_hook (collector, object, object->klass->can_skip);
-      firn_slice_charge_callback (&collector->slice);
-      if (is_alive)
-        {
-          object->state &= ~(FIRN_STATE_BUFFERED | FIRN_STATE_PURPLE);
-          return;
-        }
-    }
-
-  if (collector->kind != FIRN_COLLECTION_QUICK)
-    firn_purple_put (&purple->survivors, object);
+  if (collector->kind != FIRN_COLLECTION_QUICK || (object->state & FIRN_STATE_PURPLE) == 0)
+    firn_stack_push (&purple->survivors, object);
   else if ((object->state & FIRN_STATE_OLD) != 0)
-    firn_purple_put (&purple->old, object);
+    firn_stack_push (&purple->old, object);
   else
-    firn_purple_put (&purple->roots, object);
+    firn_stack_push (&purple->roots, object);
 }
 
 /* A deep collection settles every suspicion that is older than its search, so those are cleared
@@ -63,7 +63,7 @@ firn_purple_forget_skippable (FirnCollector *collector)
       sort_suspect (collector, &purple->unsorted);
     else if (purple->old.length > 0 && collector->kind != FIRN_COLLECTION_QUICK)
       sort_suspect (collector, &purple->old);
-    else if (purple->survivors.length > 0)
+    else if (purple->survivors.length > 0 && collector->kind != FIRN_COLLECTION_QUICK)
       clear_suspect (collector);
     else
       return TRUE;

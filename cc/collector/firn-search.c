@@ -16,9 +16,7 @@
 
 #include "collector/firn-collection-private.h"
 #include "object/firn-edges-private.h"
-
-/* Snow white objects are freed while they are still in the cache. */
-#define SNOW_WHITE_BATCH 256
+#include "scheduler/firn-thread-private.h"
 
 /* What the edges of the object being visited have shown. */
 typedef struct
@@ -29,6 +27,13 @@ typedef struct
   guint64 edges;    /* to open nodes */
   FirnObject *next; /* one pending edge, kept off the stack since it will be followed at once */
 } Edges;
+
+/* Another thread may change or free its own objects at any moment. */
+static FIRN_ALWAYS_INLINE gboolean
+may_look_at (const FirnCollector *collector, const FirnObject *object)
+{
+  return G_LIKELY (firn_object_is_owned_by (object, collector)) || firn_thread_adopt (object);
+}
 
 /* An object's tally is its count less the edges seen to reach it. Sums decide what is garbage; the
  * tally notices an edge too many, which a sum could hide behind a reference from outside. */
@@ -90,21 +95,24 @@ add_edge (gpointer data, FirnObject *target, const char *name, FirnEdgeFlags fla
 {
   Edges *edges = data;
 
-  if (count_edge (edges, target))
-    return;
-
-  if (edges->next != NULL)
-    firn_stack_push (&edges->collector->graph.pending, edges->next);
-  edges->next = target;
+  if (!may_look_at (edges->collector, target))
+    edges->traits |= FIRN_TRAIT_OUTER_EDGES;
+  else if (!count_edge (edges, target))
+    {
+      if (edges->next != NULL)
+        firn_stack_push (&edges->collector->graph.pending, edges->next);
+      edges->next = target;
+    }
 }
 
-static void
-add_pending_edge (gpointer data, FirnObject *target, const char *name, FirnEdgeFlags flags)
+void
+firn_search_add_pending (gpointer data, FirnObject *target, const char *name, FirnEdgeFlags flags)
 {
   FirnCollector *collector = data;
 
   collector->slice.work++;
-  firn_stack_push (&collector->graph.pending, target);
+  if (may_look_at (collector, target))
+    firn_stack_push (&collector->graph.pending, target);
 }
 
 /* Adds edges to the last open group, and merges it with the earlier ones that they reach. */
@@ -148,7 +156,8 @@ visit (FirnCollector *collector, FirnGroup *group, FirnObject *object, gboolean 
 
       count = firn_node_get_count (collector, object);
       tally = count > 0 && count <= MAX_TALLY ? count - by_edge : 0;
-      firn_edges_visit_others (object, &(FirnVisitor){ collector, add_pending_edge, collector });
+      firn_edges_visit_others (object,
+                               &(FirnVisitor){ collector, firn_search_add_pending, collector });
     }
 
   object->index = index;
@@ -175,46 +184,28 @@ visit (FirnCollector *collector, FirnGroup *group, FirnObject *object, gboolean 
   return edges.next;
 }
 
-static gboolean
-may_visit_unusual (FirnCollector *collector, FirnObject *object, gboolean by_edge)
+/* Leaving an object out is safe: its references then count as coming from outside. */
+gboolean
+firn_search_may_visit (FirnCollector *collector, FirnObject *object, FirnSkipFunc skip_hook)
 {
-  FirnGraph *graph = &collector->graph;
-  const FirnClass *klass = object->klass;
+  FirnTraits traits = object->klass->traits;
 
-  if (!firn_claim (object))
-    return FALSE;
+  if (firn_traits_are_safe (collector, traits) &&
+      ((traits & FIRN_TRAIT_UNCOUNTED) == 0 || collector->kind != FIRN_COLLECTION_QUICK))
+    return !firn_node_ask_skip_hook (collector, object, skip_hook);
 
-  if (!firn_traits_are_safe (collector, klass->traits) ||
-      ((klass->traits & FIRN_TRAIT_UNCOUNTED) != 0 && collector->kind == FIRN_COLLECTION_QUICK))
-    {
-      graph->is_incomplete = TRUE;
-      firn_purple_postpone (collector, object);
-      return FALSE;
-    }
-
-  if (!firn_node_ask_skip_hook (collector, object,
-                                by_edge ? klass->can_skip_this : klass->can_skip_in_cc))
-    return TRUE;
-
-  if (!by_edge)
-    object->state &= ~FIRN_STATE_PURPLE;
+  collector->graph.is_incomplete = TRUE;
+  firn_purple_postpone (collector, object);
   return FALSE;
-}
-
-/* Leaving an object out is always safe: its references then count as coming from outside. */
-static FIRN_ALWAYS_INLINE gboolean
-may_visit (FirnCollector *collector, FirnObject *object, gboolean by_edge)
-{
-  return G_LIKELY (firn_object_is_owned_by (object, collector) &&
-                   !firn_object_has_trait (object, FIRN_TRAIT_SKIPS)) ||
-         may_visit_unusual (collector, object, by_edge);
 }
 
 /* Returns the next object to visit, or NULL. */
 static FIRN_ALWAYS_INLINE FirnObject *
 follow_edge (FirnCollector *collector, FirnGroup *group, FirnObject *target)
 {
-  if (G_LIKELY (firn_object_is_held (target) && may_visit (collector, target, TRUE)))
+  if (G_LIKELY (firn_object_is_held (target) &&
+                (!firn_object_has_trait (target, FIRN_TRAIT_SKIPS) ||
+                 firn_search_may_visit (collector, target, target->klass->can_skip_this))))
     return visit (collector, group, target, TRUE);
 
   group->traits |= firn_object_is_held (target) ? FIRN_TRAIT_OUTER_EDGES : FIRN_TRAIT_DOUBTFUL;
@@ -328,17 +319,24 @@ close_nested_group (FirnGraph *graph, FirnGroup *group)
 
 /* Searches from a new root, or with NULL from where it paused, until the root's group closes or
  * the slice is over. The last open group is a local meanwhile, which is most of the speed. */
-static void
-search (FirnCollector *collector, FirnObject *root)
+void
+firn_search (FirnCollector *collector, FirnObject *root)
 {
   FirnGraph *graph = &collector->graph;
   FirnGroup group = { 0 };
   FirnObject *next = NULL;
 
   if (root != NULL)
-    next = visit (collector, &group, root, FALSE);
+    {
+      graph->root = graph->tables[0].length;
+      graph->root_was_paused = FALSE;
+      next = visit (collector, &group, root, FALSE);
+    }
   else
-    group = *firn_vector_pop (&graph->open, FirnGroup);
+    {
+      graph->was_paused = graph->root_was_paused = TRUE;
+      group = *firn_vector_pop (&graph->open, FirnGroup);
+    }
 
   while (!firn_slice_is_over (&collector->slice))
     if (next != NULL)
@@ -360,143 +358,4 @@ search (FirnCollector *collector, FirnObject *root)
   if (next != NULL)
     firn_stack_push (&graph->pending, next);
   *firn_vector_push (&graph->open, FirnGroup) = group;
-}
-
-static inline void
-begin_root (FirnCollector *collector, FirnObject *object)
-{
-  FirnGraph *graph = &collector->graph;
-
-  if (!may_visit (collector, object, FALSE))
-    return;
-
-  graph->root = graph->tables[0].length;
-  graph->root_was_paused = FALSE;
-  search (collector, object);
-}
-
-static inline gboolean
-is_new_root (const FirnGraph *graph, const FirnObject *object)
-{
-  return firn_object_is_held (object) &&
-         (object->state & (FIRN_STATE_LEAF | FIRN_STATE_SNOW_WHITE)) == 0 &&
-         !firn_graph_has (graph, object);
-}
-
-static void
-try_suspect (FirnCollector *collector)
-{
-  guint32 states = collector->kind == FIRN_COLLECTION_QUICK ? FIRN_STATE_PURPLE : 0;
-  FirnObject *object = firn_purple_take_if (collector, &collector->purple.roots, states);
-
-  if (object == NULL)
-    return;
-
-  if (is_new_root (&collector->graph, object))
-    begin_root (collector, object);
-  else if ((object->state & FIRN_STATE_PURPLE) != 0)
-    firn_purple_postpone (collector, object);
-}
-
-/* Looks through a slab for an object that the search has not reached. */
-static void
-try_next_cells (FirnCollector *collector)
-{
-  FirnHeapCursor *cursor = &collector->heap.cursor;
-  FirnSlab *slab = cursor->slab_link->data;
-  gsize limit =
-      MIN (slab->n_cells - cursor->position, firn_slice_get_work_until_check (&collector->slice));
-  FirnObject *root = NULL;
-  gsize n_seen = 0;
-
-  while (root == NULL && n_seen < limit)
-    {
-      FirnObject *cell = firn_slab_get_cell (slab, cursor->position + n_seen++);
-
-      if (!firn_cell_is_free (cell) && is_new_root (&collector->graph, cell))
-        root = cell;
-    }
-
-  firn_heap_cursor_advance (cursor, n_seen);
-  collector->slice.work += n_seen;
-  if (root != NULL)
-    begin_root (collector, root);
-}
-
-static void
-add_extra_root (gpointer data, FirnObject *object, const char *name, FirnEdgeFlags flags)
-{
-  firn_stack_push (&((FirnGraph *) data)->pending, object);
-}
-
-static void
-try_extra_root (FirnCollector *collector)
-{
-  FirnObject *object = firn_stack_pop (&collector->graph.pending);
-
-  collector->slice.work++;
-  if (is_new_root (&collector->graph, object))
-    begin_root (collector, object);
-  else if (!firn_graph_has (&collector->graph, object) && (object->state & FIRN_STATE_LEAF) == 0)
-    collector->graph.is_incomplete = TRUE;
-}
-
-static void
-ask_for_extra_roots (FirnCollector *collector)
-{
-  FirnGraph *graph = &collector->graph;
-  const FirnClass *klass = g_ptr_array_index (collector->stand_in_classes, graph->n_kinds_asked);
-
-  collector->slice.work++;
-  if (klass->participant->add_roots != NULL)
-    {
-      if (!firn_traits_are_safe (collector, klass->traits))
-        graph->is_incomplete = TRUE;
-      else if (klass->participant->add_roots (&graph->roots_cursor,
-                                              &(FirnVisitor){ collector, add_extra_root, graph }))
-        return;
-    }
-
-  graph->n_kinds_asked++;
-  graph->roots_cursor = 0;
-}
-
-/* Takes a step towards the next root, or returns FALSE if there are none left. */
-static gboolean
-try_next_root (FirnCollector *collector)
-{
-  FirnGraph *graph = &collector->graph;
-
-  if (collector->purple.roots.length > 0)
-    try_suspect (collector);
-  else if (collector->heap.cursor.slab_link != NULL)
-    try_next_cells (collector);
-  else if (graph->pending.length > 0)
-    try_extra_root (collector);
-  else if (collector->kind != FIRN_COLLECTION_QUICK &&
-           graph->n_kinds_asked < collector->stand_in_classes->len)
-    ask_for_extra_roots (collector);
-  else
-    return FALSE;
-
-  return TRUE;
-}
-
-gboolean
-firn_search_continue (FirnCollector *collector)
-{
-  FirnGraph *graph = &collector->graph;
-
-  if (graph->open.length > 0)
-    {
-      graph->was_paused = graph->root_was_paused = TRUE;
-      search (collector, NULL);
-    }
-
-  while (!firn_slice_is_over (&collector->slice) &&
-         collector->snow_white.length + collector->releases[TRUE].length < SNOW_WHITE_BATCH)
-    if (!try_next_root (collector))
-      return TRUE;
-
-  return FALSE;
 }

@@ -75,6 +75,24 @@ dismantle (FirnCollector *collector, FirnObject *object)
 }
 
 static void
+release_and_retire (FirnCollector *collector, FirnObject *object)
+{
+  firn_edges_release (collector, object, FIRN_RELEASE_TO_FREE);
+
+  if (G_UNLIKELY (firn_object_is_held (object)))
+    {
+      g_critical ("A reference was taken to a %s while its fields were being released; uncounted "
+                  "pointers to it must be gone by the end of its finalizer",
+                  object->klass->name);
+      revive (collector, object);
+      return;
+    }
+
+  collector->stats.objects_freed++;
+  firn_cell_retire (collector, object);
+}
+
+static void
 free_any (FirnCollector *collector, FirnObject *object)
 {
   collector->slice.work++;
@@ -84,11 +102,7 @@ free_any (FirnCollector *collector, FirnObject *object)
   else if (!dismantle (collector, object))
     firn_stack_push (&collector->snow_white, object);
   else
-    {
-      firn_edges_release (collector, object, FIRN_RELEASE_TO_FREE);
-      collector->stats.objects_freed++;
-      firn_cell_retire (collector, object);
-    }
+    release_and_retire (collector, object);
 }
 
 /* Frees an object with nothing but FIRN_REF() fields. Returns one that has died with it and is not

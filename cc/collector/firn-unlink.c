@@ -105,6 +105,19 @@ unlink_stage (FirnCollector *collector, FirnObject *member, guint stage)
     }
 }
 
+/* A last release may run hooks that free a part, so nothing touches the member after one. */
+static void
+unpin_native (FirnCollector *collector, FirnObject *member)
+{
+  gboolean is_last = firn_object_read_count (collector, member) == 1;
+
+  if (is_last)
+    firn_object_restore_edges (member);
+  firn_object_release (collector, member);
+  if (!is_last)
+    firn_object_restore_edges (member);
+}
+
 static void
 unpin (FirnCollector *collector, FirnObject *member, gboolean has_more_stages)
 {
@@ -116,11 +129,7 @@ unpin (FirnCollector *collector, FirnObject *member, gboolean has_more_stages)
     member->state &= ~FIRN_STATE_OLD;
 
   if (!firn_object_has_trait (member, FIRN_TRAIT_STAND_IN))
-    {
-      firn_object_release (collector, member);
-      if (firn_object_is_held (member) || firn_object_has_trait (member, FIRN_TRAIT_PART))
-        firn_object_restore_edges (member);
-    }
+    unpin_native (collector, member);
   else if (!firn_object_has_trait (member, FIRN_TRAIT_UNCOUNTED))
     firn_stand_in_queue_unpin (collector, member, has_more_stages);
   else if (has_more_stages)

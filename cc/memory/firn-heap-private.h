@@ -33,6 +33,14 @@ typedef struct
   guint32 position;
 } FirnHeapCursor;
 
+/* Poisoned cells, held back so that a late use of one is still noticed. */
+typedef struct
+{
+  FirnObject *oldest;
+  FirnObject *newest;
+  guint length;
+} FirnQuarantine;
+
 typedef struct
 {
   FirnInlineHeap head;
@@ -40,7 +48,7 @@ typedef struct
   gsize slab_bytes;
   guint64 bytes_handed_out;
   gboolean poisons;
-  GQueue quarantine;     /* poisoned cells, held back so that a late use of one is still noticed */
+  FirnQuarantine quarantine;
   FirnHeapCursor cursor; /* stays valid when slabs go */
   GQueue slabs;
   GQueue open_slabs[FIRN_INLINE_SIZE_CLASSES];

@@ -172,17 +172,37 @@ return_cell (FirnHeap *heap, FirnObject *cell)
     remove_slab (heap, slab);
 }
 
+static void
+end_oldest_quarantine (FirnHeap *heap)
+{
+  FirnObject *cell = heap->quarantine.oldest;
+
+  heap->quarantine.oldest = firn_inline_next_free (cell);
+  heap->quarantine.length--;
+  return_cell (heap, cell);
+}
+
+static void
+quarantine (FirnHeap *heap, FirnObject *cell)
+{
+  firn_cell_set_next_free (cell, NULL);
+  poison_cell (firn_slab_of (cell), cell);
+
+  if (heap->quarantine.length++ > 0)
+    firn_cell_set_next_free (heap->quarantine.newest, cell);
+  else
+    heap->quarantine.oldest = cell;
+  heap->quarantine.newest = cell;
+
+  if (heap->quarantine.length > QUARANTINE_LENGTH)
+    end_oldest_quarantine (heap);
+}
+
 void
 firn_heap_free_slowly (FirnHeap *heap, FirnObject *cell)
 {
   if (heap->poisons && firn_slab_of (cell)->size_class != 0)
-    {
-      firn_cell_set_next_free (cell, NULL);
-      poison_cell (firn_slab_of (cell), cell);
-      g_queue_push_tail (&heap->quarantine, cell);
-      if (heap->quarantine.length > QUARANTINE_LENGTH)
-        return_cell (heap, g_queue_pop_head (&heap->quarantine));
-    }
+    quarantine (heap, cell);
   else
     return_cell (heap, cell);
 }
@@ -192,7 +212,7 @@ void
 firn_heap_return_stock (FirnHeap *heap)
 {
   while (heap->quarantine.length > 0)
-    return_cell (heap, g_queue_pop_head (&heap->quarantine));
+    end_oldest_quarantine (heap);
 
   for (guint i = 0; i < FIRN_INLINE_SIZE_CLASSES; i++)
     while (heap->head.free_cells[i] != NULL)

@@ -124,12 +124,12 @@ free_storage (FirnCollector *collector, FirnObject *object, const FirnDeclaratio
   gpointer *field = G_STRUCT_MEMBER_P (object, declaration->offset);
 
   if (declaration->kind == FIRN_DECLARES_HEAP_REFS)
-    g_free (*field);
+    g_free (g_steal_pointer (field));
   else if (declaration->kind == FIRN_DECLARES_PTR_ARRAY && *field != NULL)
-    g_ptr_array_unref (*field);
+    g_ptr_array_unref (g_steal_pointer (field));
   else if (declaration->kind == FIRN_DECLARES_OWNED && *field != NULL)
     {
-      ((GDestroyNotify) declaration->callback) (*field);
+      ((GDestroyNotify) declaration->callback) (g_steal_pointer (field));
       if (declaration->callback != (GCallback) g_free)
         firn_collector_note_user_call (collector);
     }

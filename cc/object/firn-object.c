@@ -43,36 +43,36 @@ firn_object_decrement (FirnCollector *collector, FirnObject *object)
   return !firn_object_is_held (object);
 }
 
+/* The object still has its last reference meanwhile, so the hook may lend it to other code. */
+static void
+call_last_release_hooks (FirnCollector *collector, FirnObject *object)
+{
+  firn_extras_clear_weak_ref (collector, object);
+
+  /* A hook may allocate, and that must not become work inside an unref. [safe-point] */
+  collector->schedule.n_inhibitors++;
+  firn_class_call_hooks (object, FIRN_DECLARES_LAST_RELEASE);
+  collector->schedule.n_inhibitors--;
+  firn_collector_note_user_call (collector);
+}
+
 void
 firn_object_release_last (FirnCollector *collector, FirnObject *object)
 {
+  if (firn_object_has_trait (object, FIRN_TRAIT_LAST_RELEASE) &&
+      (object->state & FIRN_STATE_SPILLED) == 0)
+    call_last_release_hooks (collector, object);
+
   if (!firn_object_decrement (collector, object))
+    firn_object_suspect (collector, object);
+  else if (firn_object_has_trait (object, FIRN_TRAIT_PART))
+    firn_object_release (collector, object->klass->get_owner (object)); /* [part] */
+  else
     {
-      firn_object_suspect (collector, object);
-      return;
-    }
-
-  if (firn_object_has_trait (object, FIRN_TRAIT_PART))
-    {
-      firn_object_release (collector, object->klass->get_owner (object)); /* [part] */
-      return;
-    }
-
-  firn_extras_clear_weak_ref (collector, object);
-
-  if ((object->state & FIRN_STATE_SNOW_WHITE) == 0)
-    {
+      firn_extras_clear_weak_ref (collector, object);
+      if ((object->state & FIRN_STATE_SNOW_WHITE) == 0)
+        firn_stack_push (&collector->snow_white, object);
       object->state |= FIRN_STATE_SNOW_WHITE;
-      firn_stack_push (&collector->snow_white, object);
-    }
-
-  if (firn_object_has_trait (object, FIRN_TRAIT_LAST_RELEASE))
-    {
-      /* The hook may allocate, and that must not become work inside an unref. [safe-point] */
-      collector->schedule.n_inhibitors++;
-      firn_class_call_hooks (object, FIRN_DECLARES_LAST_RELEASE);
-      collector->schedule.n_inhibitors--;
-      firn_collector_note_user_call (collector);
     }
 }
 
@@ -299,9 +299,13 @@ firn_object_unsuspect (gpointer object)
 void
 firn_object_keep_for_generation (gpointer object)
 {
+  FirnCollector *collector = firn_collector_get ();
+  gboolean is_from_hook = collector->schedule.running && collector->phase != FIRN_PHASE_IDLE;
+
   g_return_if_fail (FIRN_IS_THIS_THREADS (object));
 
-  firn_stack_push (&firn_collector_get ()->kept, firn_inline_ref (object));
+  firn_stack_push (is_from_hook ? &collector->kept_by_hooks : &collector->kept,
+                   firn_inline_ref (object));
 }
 
 /**

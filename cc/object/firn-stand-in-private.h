@@ -29,6 +29,7 @@ void firn_stand_in_forget_all (FirnCollector *collector);
 void firn_stand_in_queue_release (FirnCollector *collector,
                                   const FirnParticipant *participant,
                                   gpointer thing);
+void firn_stand_in_queue_unref (FirnCollector *collector, GDestroyNotify unref, gpointer data);
 void firn_stand_in_queue_unpin (FirnCollector *collector,
                                 FirnObject *stand_in,
                                 gboolean has_more_stages);

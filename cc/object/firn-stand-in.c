@@ -13,7 +13,7 @@ typedef enum
 
 typedef struct
 {
-  const FirnParticipant *participant;
+  GDestroyNotify unref;
   gpointer thing;
   ReleaseKind kind;
 } Release;
@@ -34,6 +34,10 @@ check_participant (const FirnParticipant *participant)
   if (participant->get_count == NULL &&
       (participant->add_roots == NULL || participant->confirm == NULL))
     g_error ("The participant %s has no count, so it needs add_roots and confirm",
+             participant->name);
+  if (participant->get_count == NULL &&
+      (participant->can_skip_in_cc != NULL || participant->can_skip_this != NULL))
+    g_error ("The participant %s has no count, so a search cannot skip its things",
              participant->name);
 }
 
@@ -137,10 +141,9 @@ firn_stand_in_forget_all (FirnCollector *collector)
 }
 
 static void
-queue (FirnCollector *collector, Release release)
+queue (FirnCollector *collector, gboolean is_safe, Release release)
 {
-  *firn_vector_push (&collector->releases[is_safe_at_allocation (release.participant)], Release) =
-      release;
+  *firn_vector_push (&collector->releases[is_safe], Release) = release;
 }
 
 /* A foreign release runs the program's code, so it waits for a step, and a safe point, of its own. */
@@ -150,16 +153,27 @@ firn_stand_in_queue_release (FirnCollector *collector,
                              gpointer thing)
 {
   if (participant->get_count != NULL)
-    queue (collector, (Release){ participant, thing, RELEASE_FIELD });
+    queue (collector, is_safe_at_allocation (participant),
+           (Release){ participant->unref, thing, RELEASE_FIELD });
   else
     firn_participant_release (participant, thing);
+}
+
+/* For anything else that must not be released at an allocation. */
+void
+firn_stand_in_queue_unref (FirnCollector *collector, GDestroyNotify unref, gpointer data)
+{
+  queue (collector, FALSE, (Release){ unref, data, RELEASE_FIELD });
 }
 
 void
 firn_stand_in_queue_unpin (FirnCollector *collector, FirnObject *stand_in, gboolean has_more_stages)
 {
-  queue (collector, (Release){ stand_in->klass->participant, firn_stand_in_get_thing (stand_in),
-                               has_more_stages ? RELEASE_PIN_AND_RETRY : RELEASE_PIN });
+  const FirnParticipant *participant = stand_in->klass->participant;
+
+  queue (collector, is_safe_at_allocation (participant),
+         (Release){ participant->unref, firn_stand_in_get_thing (stand_in),
+                    has_more_stages ? RELEASE_PIN_AND_RETRY : RELEASE_PIN });
 }
 
 gboolean
@@ -176,7 +190,7 @@ firn_stand_in_run_release (FirnCollector *collector)
       *firn_vector_pop (&collector->releases[collector->releases[TRUE].length > 0], Release);
   FirnObject *survivor;
 
-  release.participant->unref (release.thing);
+  release.unref (release.thing);
   firn_collector_note_user_call (collector);
 
   survivor = release.kind != RELEASE_FIELD ? firn_stand_in_find (collector, release.thing) : NULL;

@@ -60,7 +60,7 @@ get_deep_time (const FirnCollector *collector, FirnSafePoint safe_point)
 {
   if (is_short_of_resources (collector))
     return 0;
-  if (collector->purple.old.length == 0 && collector->kept.length == 0)
+  if (collector->purple.old.length <= collector->purple.n_resting && collector->kept.length == 0)
     return FIRN_NEVER;
 
   return apply_timer (collector, safe_point, collector->schedule.deep_allowed_at);
@@ -72,8 +72,7 @@ get_full_time (const FirnCollector *collector, FirnSafePoint safe_point)
   const FirnSchedule *schedule = &collector->schedule;
   gint64 idle_at;
 
-  if (get_population_bytes (collector) >= schedule->full_at_bytes ||
-      (is_short_of_resources (collector) && collector->kind == FIRN_COLLECTION_DEEP))
+  if (get_population_bytes (collector) >= schedule->full_at_bytes || schedule->deep_was_not_enough)
     return 0;
   if (safe_point != FIRN_SAFE_POINT_LOOP || schedule->first_activity_at == 0)
     return FIRN_NEVER;
@@ -158,6 +157,9 @@ firn_policy_note_end (FirnCollector *collector)
   gsize bytes = get_population_bytes (collector);
 
   schedule->quick_allowed_at = now + QUICK_DELAY;
+  if (collector->kind != FIRN_COLLECTION_QUICK)
+    schedule->deep_was_not_enough =
+        collector->kind == FIRN_COLLECTION_DEEP && is_short_of_resources (collector);
 
   /* What was allocated meanwhile has not been shown to be alive. The heap may then double, or
    * treble if it held no garbage at all, as when a program is building something large. */

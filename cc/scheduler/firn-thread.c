@@ -30,7 +30,7 @@ firn_collector_for_each_vector (FirnCollector *collector, void (*func) (FirnVect
     &purple->roots,          &purple->survivors,     &graph->tables[0],
     &graph->tables[1],       &graph->pending,        &graph->open,
     &graph->closed,          &collector->snow_white, &collector->releases[0],
-    &collector->releases[1], &collector->kept,
+    &collector->releases[1], &collector->kept,       &collector->kept_by_hooks,
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (vectors); i++)
@@ -104,11 +104,11 @@ end_thread (gpointer data)
 
   for (;;)
     {
-      firn_scheduler_collect (collector);
       firn_thread_set_context (collector, NULL);
+      firn_scheduler_collect (collector);
 
       g_mutex_lock (&lock);
-      if (collector->forwarded.length == 0 && collector->snow_white.length == 0)
+      if (collector->forwarded.length == 0 && collector->loop.context == NULL)
         break;
       g_mutex_unlock (&lock);
     }
@@ -215,7 +215,6 @@ firn_thread_set_context (FirnCollector *collector, GMainContext *context)
   g_mutex_unlock (&lock);
 
   /* A context's last reference runs its sources' destroy functions. [safe-point] */
-  collector->schedule.n_inhibitors++;
-  g_clear_pointer (&old, g_main_context_unref);
-  collector->schedule.n_inhibitors--;
+  if (old != NULL)
+    firn_stand_in_queue_unref (collector, (GDestroyNotify) g_main_context_unref, old);
 }

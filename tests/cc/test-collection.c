@@ -292,6 +292,59 @@ test_keep_for_generation (void)
   assert_alive (0);
 }
 
+typedef Item Stamper;
+
+static gboolean
+keep_self (Stamper *self)
+{
+  if (self->value != 0)
+    firn_object_keep_for_generation (self);
+  return self->value != 0;
+}
+
+static void
+keep_other (Stamper *self)
+{
+  if (self->other != NULL)
+    firn_object_keep_for_generation (self->other);
+}
+
+FIRN_DEFINE_CLASS (Stamper,
+                   stamper,
+                   FIRN_PARENT (item),
+                   FIRN_CAN_SKIP (keep_self),
+                   FIRN_LAST_RELEASE (keep_other))
+
+static void
+test_stamping_hook_comes_to_rest (void)
+{
+  Stamper *stamper = stamper_new ();
+
+  stamper->value = 1;
+  firn_set (&stamper->next, stamper);
+  firn_unref (stamper);
+  g_assert_false (firn_run_steps (10000));
+
+  stamper->value = 0;
+  run_collection (FIRN_COLLECTION_DEEP, 1);
+  assert_alive (0);
+}
+
+static void
+test_keep_as_a_generation_ends (void)
+{
+  Stamper *stamper = stamper_new ();
+  Item *other = stamper->other = item_new ();
+  guint64 generation = firn_get_generation ();
+
+  firn_object_keep_for_generation (stamper);
+  firn_unref (stamper);
+  while (firn_get_generation () == generation)
+    firn_run_steps (1);
+
+  g_assert_cmpuint (firn_object_get_count (other), ==, 2);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -310,5 +363,7 @@ main (int argc, char **argv)
   add_test ("/collection/skip/can-skip-in-cc", test_can_skip_in_cc);
   add_test ("/collection/skip/can-skip-this", test_can_skip_this);
   add_test ("/collection/keep-for-generation", test_keep_for_generation);
+  add_test ("/collection/stamping-hook-comes-to-rest", test_stamping_hook_comes_to_rest);
+  add_test ("/collection/keep-as-a-generation-ends", test_keep_as_a_generation_ends);
   return g_test_run ();
 }

@@ -275,6 +275,7 @@ typedef struct
 static void
 note_last_release (Prompt *self)
 {
+  firn_unref (firn_ref (self));
   g_string_append (events, "released");
 }
 
@@ -293,6 +294,76 @@ test_last_release (void)
   firn_unref (prompt);
   g_assert_cmpstr (events->str, ==, "released");
   assert_alive (1);
+}
+
+typedef struct
+{
+  FirnObject base;
+  gpointer self; /* not counted */
+} Clinger;
+
+static void
+take_ref (gpointer object)
+{
+  firn_ref (object);
+}
+
+FIRN_DEFINE_CLASS (Clinger, clinger, FIRN_OWNED (self, take_ref))
+
+static void
+test_ref_while_being_freed (void)
+{
+  g_autoptr (Clinger) clinger = clinger_new ();
+
+  clinger->self = clinger;
+  firn_unref (clinger);
+  expect_critical ("Firn", "A reference was taken to a Clinger while*");
+  run_slices ();
+  g_test_assert_expected_messages ();
+  assert_alive (1);
+}
+
+typedef struct
+{
+  FirnObject base;
+  gpointer owner;
+} Part;
+
+typedef struct
+{
+  FirnObject base;
+  Part *part; /* not counted */
+  gpointer held;
+} Owner;
+
+static gpointer
+get_owner (Part *part)
+{
+  return part->owner;
+}
+
+static void
+free_part (Owner *owner)
+{
+  firn_object_free_part (owner->part);
+}
+
+FIRN_DEFINE_CLASS (Part, part, FIRN_PART_OF (get_owner))
+FIRN_DEFINE_CLASS (Owner, owner, FIRN_REF (held), FIRN_LAST_RELEASE (free_part))
+
+static void
+test_part_freed_at_last_release (void)
+{
+  Owner *owner = owner_new ();
+
+  owner->part = part_new ();
+  owner->part->owner = owner;
+  firn_set (&owner->held, owner->part);
+  g_assert_cmpuint (firn_object_get_count (owner), ==, 2); /* [part] */
+
+  firn_unref (owner);
+  run_slices ();
+  assert_alive (0);
 }
 
 static void
@@ -338,6 +409,8 @@ main (int argc, char **argv)
   add_test ("/object/only-cycles-are-unlinked", test_only_cycles_are_unlinked);
   add_test ("/object/kept-ref", test_kept_ref);
   add_test ("/object/last-release", test_last_release);
+  add_test ("/object/ref-while-being-freed", test_ref_while_being_freed);
+  add_test ("/object/part-freed-at-last-release", test_part_freed_at_last_release);
   add_test ("/object/unref-too-often", test_unref_too_often);
   add_test ("/object/field-declared-twice", test_field_declared_twice);
   return g_test_run ();

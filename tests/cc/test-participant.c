@@ -234,6 +234,7 @@ typedef struct
 {
   FirnObject base;
   Cell *cell;
+  gboolean is_surely_alive;
 } CellHolder;
 
 static GPtrArray *holders;
@@ -273,6 +274,12 @@ static const FirnParticipant cell_kind = {
   .add_roots = cell_add_roots,
 };
 
+static gboolean
+is_surely_alive (CellHolder *holder)
+{
+  return holder->is_surely_alive;
+}
+
 /* Leaves a gap, so that a cursor misses nothing. */
 static void
 leave_registry (CellHolder *holder)
@@ -286,7 +293,8 @@ leave_registry (CellHolder *holder)
 FIRN_DEFINE_CLASS (CellHolder,
                    cell_holder,
                    FIRN_FOREIGN_REF (cell, &cell_kind),
-                   FIRN_FINALIZE (leave_registry))
+                   FIRN_LAST_RELEASE (leave_registry),
+                   FIRN_CAN_SKIP_IN_CC (is_surely_alive))
 
 static CellHolder *
 hold_cell (Cell *cell)
@@ -340,6 +348,37 @@ test_uncounted_chain (void)
   g_assert_cmpuint (stats ().deep_collections, <=, 2);
 }
 
+static CellHolder *doomed;
+
+typedef Item Dropper;
+
+static void
+drop_doomed (Dropper *dropper)
+{
+  firn_clear (&doomed);
+}
+
+FIRN_DEFINE_CLASS (Dropper, dropper, FIRN_PARENT (item), FIRN_LAST_RELEASE (drop_doomed))
+
+/* One holder would like to be skipped, and the other dies in the search before it is seen. */
+static void
+test_uncounted_is_not_miscounted (void)
+{
+  static Cell cell;
+  g_autoptr (CellHolder) live = hold_cell (&cell);
+  Dropper *dropper = dropper_new ();
+
+  firn_participant_track (&cell_kind, &cell);
+  live->is_surely_alive = TRUE;
+  doomed = hold_cell (&cell);
+  firn_set (&dropper->next, dropper);
+  firn_unref (dropper);
+  run_collection (FIRN_COLLECTION_DEEP, 100000);
+
+  assert_alive (1);
+  g_assert_false (firn_participant_is_condemned (&cell_kind, &cell));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -353,5 +392,6 @@ main (int argc, char **argv)
   add_test ("/participant/untouched-at-allocation", test_untouched_at_allocation);
   add_test ("/participant/uncounted/needs-every-holder", test_uncounted_needs_every_holder);
   add_test ("/participant/uncounted/chain", test_uncounted_chain);
+  add_test ("/participant/uncounted/is-not-miscounted", test_uncounted_is_not_miscounted);
   return g_test_run ();
 }

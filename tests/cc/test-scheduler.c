@@ -117,6 +117,25 @@ test_declared_resources (void)
     firn_clear (&recent[i]);
 }
 
+/* Only a full collection finds these, and the others must not keep it waiting. */
+static void
+test_resources_in_transferred_cycles (void)
+{
+  const guint n_live = 200000;
+  g_autoptr (Item) live = make_ring (n_live);
+
+  firn_collect ();
+  for (guint i = 0; i < 3000; i++)
+    {
+      Item *item = item_new ();
+
+      firn_object_set_cost (item, 0, 1);
+      item->next = item;
+      firn_unref (firn_ref (live));
+      g_assert_cmpuint (stats ().objects_alive - n_live, <, 1000);
+    }
+}
+
 static void
 test_memory_goes_back (void)
 {
@@ -250,6 +269,34 @@ test_attached_context (void)
 }
 
 static void
+note_destroyed (gpointer is_destroyed)
+{
+  *(gboolean *) is_destroyed = TRUE;
+}
+
+static void
+test_unref_does_not_release_a_context (void)
+{
+  GMainContext *first = g_main_context_new ();
+  g_autoptr (GMainContext) second = g_main_context_new ();
+  GSource *source = g_idle_source_new ();
+  gboolean is_destroyed = FALSE;
+
+  g_source_set_callback (source, count_call, &is_destroyed, note_destroyed);
+  g_source_attach (source, first);
+  g_source_unref (source);
+  firn_attach_to_context (first);
+  g_main_context_unref (first);
+
+  g_main_context_push_thread_default (second);
+  drop_ring ();
+  g_assert_false (is_destroyed); /* [safe-point] */
+  run_until_at_rest (second);
+  g_assert_true (is_destroyed);
+  g_main_context_pop_thread_default (second);
+}
+
+static void
 run_default_context (void)
 {
   drop_ring ();
@@ -274,6 +321,7 @@ main (int argc, char **argv)
   add_test ("/scheduler/inhibit", test_inhibit);
   add_test ("/scheduler/declared-bytes", test_declared_bytes);
   add_test ("/scheduler/declared-resources", test_declared_resources);
+  add_test ("/scheduler/resources-in-transferred-cycles", test_resources_in_transferred_cycles);
   add_test ("/scheduler/memory-goes-back", test_memory_goes_back);
   add_test ("/scheduler/loop/collects-and-rests", test_loop_collects_and_rests);
   add_test ("/scheduler/loop/activity-arms-a-full-collection",
@@ -281,6 +329,8 @@ main (int argc, char **argv)
   add_test ("/scheduler/loop/nothing-starves", test_nothing_starves);
   add_test ("/scheduler/loop/thread-default-context", test_thread_default_context);
   add_test ("/scheduler/loop/attached-context", test_attached_context);
+  add_test ("/scheduler/loop/unref-does-not-release-a-context",
+            test_unref_does_not_release_a_context);
   add_test ("/scheduler/loop/other-threads-loop", test_other_threads_loop);
   return g_test_run ();
 }

@@ -151,6 +151,39 @@ test_releases_wake_the_owner (void)
   g_assert_cmpint (n_finalized_elsewhere, ==, 0);
 }
 
+static gpointer
+make_then_free (gpointer queues)
+{
+  GAsyncQueue *to_main = ((GAsyncQueue **) queues)[0], *to_worker = ((GAsyncQueue **) queues)[1];
+
+  g_async_queue_push (to_main, firn_object_new (item_get_class (), 40000000));
+  g_async_queue_pop (to_worker);
+  return NULL;
+}
+
+/* The object is large, so that its memory is unmapped when it goes. */
+static void
+test_paused_search_ignores_other_threads (void)
+{
+  GAsyncQueue *queues[] = { g_async_queue_new (), g_async_queue_new () };
+  GThread *worker = g_thread_new ("worker", make_then_free, queues);
+  g_autoptr (Item) holder = item_new ();
+
+  holder->other = g_async_queue_pop (queues[0]);
+  holder->next = make_ring (200);
+  firn_unref (firn_ref (holder));
+  firn_run_steps (50);
+
+  firn_clear (&holder->other);
+  g_async_queue_push (queues[1], holder);
+  g_thread_join (worker);
+  run_slices ();
+  assert_alive (201);
+
+  g_async_queue_unref (queues[0]);
+  g_async_queue_unref (queues[1]);
+}
+
 static void
 make_result (gpointer data, gpointer results)
 {
@@ -210,6 +243,8 @@ main (int argc, char **argv)
   add_test ("/threads/cycle-through-orphans", test_cycle_through_orphans);
   add_test ("/threads/field-release-is-forwarded", test_field_release_is_forwarded);
   add_test ("/threads/releases-wake-the-owner", test_releases_wake_the_owner);
+  add_test ("/threads/paused-search-ignores-other-threads",
+            test_paused_search_ignores_other_threads);
   add_test ("/threads/hand-over-from-a-pool", test_hand_over_from_a_pool);
   add_test ("/threads/other-use-is-refused", test_other_use_is_refused);
   return g_test_run ();
