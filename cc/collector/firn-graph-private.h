@@ -15,6 +15,7 @@
 typedef struct _FirnCollector FirnCollector;
 
 #define FIRN_GRAPH_NESTED (1U << 31) /* in an index: the second table */
+#define FIRN_PREFETCH_DISTANCE 16
 
 typedef struct
 {
@@ -93,6 +94,10 @@ firn_group_for_each (const FirnGraph *graph,
 
       n = MIN (end - index, per_block - index % per_block);
       for (FirnObject **member = members; member < members + n; member++)
-        func (data, *member);
+        {
+          if (member + FIRN_PREFETCH_DISTANCE < members + n)
+            __builtin_prefetch (member[FIRN_PREFETCH_DISTANCE], 1);
+          func (data, *member);
+        }
     }
 }

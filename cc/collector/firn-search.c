@@ -160,6 +160,7 @@ visit (FirnCollector *collector, FirnGroup *group, FirnObject *object, gboolean 
                                &(FirnVisitor){ collector, firn_search_add_pending, collector });
     }
 
+  firn_prefetch_neighbours (object);
   object->index = index;
   object->state =
       (object->state & ~FIRN_STATE_TALLY) | FIRN_STATE_OLD | tally * FIRN_STATE_TALLY_ONE;

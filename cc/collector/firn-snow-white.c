@@ -108,11 +108,12 @@ free_any (FirnCollector *collector, FirnObject *object)
 /* Frees an object with nothing but FIRN_REF() fields. Returns one that has died with it and is not
  * on the stack, or NULL. */
 static FIRN_ALWAYS_INLINE FirnObject *
-free_plain (FirnCollector *collector, FirnObject *object)
+free_plain (FirnCollector *collector, FirnObject *object, const FirnRefField *fields)
 {
   FirnObject *next = NULL;
 
-  for (const FirnRefField *field = object->klass->refs; field->offset != 0; field++)
+  firn_prefetch_neighbours (object);
+  for (const FirnRefField *field = fields; field->offset != 0; field++)
     {
       FirnObject *target = G_STRUCT_MEMBER (FirnObject *, object, field->offset);
 
@@ -141,11 +142,21 @@ free_batch (FirnCollector *collector)
   gsize limit = firn_slice_get_work_until_check (&collector->slice);
   gsize n_freed = 0;
   FirnObject *object = firn_stack_pop (&collector->snow_white);
+  const FirnClass *klass = NULL;
+  const FirnRefField *fields = NULL;
 
-  while (object != NULL && n_freed < limit && !firn_object_is_held (object) &&
-         !firn_object_has_trait (object, FIRN_TRAIT_OWNS_MORE | FIRN_TRAIT_DESTRUCTOR))
+  while (object != NULL && n_freed < limit && !firn_object_is_held (object))
     {
-      object = free_plain (collector, object);
+      /* The class seldom changes, and reading the fields need not then wait for it. */
+      if (G_UNLIKELY (object->klass != klass))
+        {
+          if (firn_object_has_trait (object, FIRN_TRAIT_OWNS_MORE | FIRN_TRAIT_DESTRUCTOR))
+            break;
+          klass = object->klass;
+          fields = klass->refs;
+        }
+
+      object = free_plain (collector, object, fields);
       n_freed++;
       if (object == NULL && collector->snow_white.length > 0)
         object = firn_stack_pop (&collector->snow_white);

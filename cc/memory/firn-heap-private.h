@@ -75,6 +75,13 @@ firn_slab_get_cell (FirnSlab *slab, gsize position)
   return (FirnObject *) ((char *) slab + FIRN_SLAB_HEADER_SIZE + position * slab->cell_size);
 }
 
+/* A walk mostly meets objects in the order in which they were allocated. */
+static inline void
+firn_prefetch_neighbours (const FirnObject *cell)
+{
+  __builtin_prefetch ((gconstpointer) ((guintptr) cell + 1024), 1);
+}
+
 static inline gboolean
 firn_cell_is_free (const FirnObject *cell)
 {

@@ -22,6 +22,7 @@ typedef struct
 typedef struct
 {
   GHashTable *names;
+  GPtrArray *blocks;
   GStringChunk *strings;
 } FirnDomNames;
 

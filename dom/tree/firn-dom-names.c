@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define NAMES_PER_BLOCK 64
+
 static guint
 hash_nullable (const char *string)
 {
@@ -34,6 +36,18 @@ intern_string (FirnDomNames *names, const char *string)
   return string != NULL ? g_string_chunk_insert_const (names->strings, string) : NULL;
 }
 
+/* Names come in blocks, so that freeing a great many is not a pause. */
+static FirnDomName *
+allocate_name (FirnDomNames *names)
+{
+  guint position = g_hash_table_size (names->names) % NAMES_PER_BLOCK;
+
+  if (position == 0)
+    g_ptr_array_add (names->blocks, g_new (FirnDomName, NAMES_PER_BLOCK));
+
+  return (FirnDomName *) names->blocks->pdata[names->blocks->len - 1] + position;
+}
+
 const FirnDomName *
 firn_dom_names_intern (FirnDomNames *names, const char *uri, const char *prefix, const char *local)
 {
@@ -42,7 +56,8 @@ firn_dom_names_intern (FirnDomNames *names, const char *uri, const char *prefix,
 
   if (names->names == NULL)
     {
-      names->names = g_hash_table_new_full (hash_name, equal_names, g_free, NULL);
+      names->names = g_hash_table_new (hash_name, equal_names);
+      names->blocks = g_ptr_array_new_with_free_func (g_free);
       names->strings = g_string_chunk_new (1024);
     }
 
@@ -51,7 +66,7 @@ firn_dom_names_intern (FirnDomNames *names, const char *uri, const char *prefix,
   if (name != NULL)
     return name;
 
-  name = g_new (FirnDomName, 1);
+  name = allocate_name (names);
   name->local = intern_string (names, local);
   name->prefix = intern_string (names, prefix);
   name->uri = intern_string (names, uri);
@@ -68,5 +83,6 @@ void
 firn_dom_names_clear (FirnDomNames *names)
 {
   g_clear_pointer (&names->names, g_hash_table_unref);
+  g_clear_pointer (&names->blocks, g_ptr_array_unref);
   g_clear_pointer (&names->strings, g_string_chunk_free);
 }

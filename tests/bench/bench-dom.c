@@ -6,10 +6,6 @@
 #include "firn-bench.h"
 
 #include <firn/firn-dom.h>
-#include <malloc.h>
-#include <stdlib.h>
-
-#define ROUNDS 9
 
 typedef struct
 {
@@ -39,59 +35,43 @@ count_nodes_alive (void)
 static gsize
 count_bytes_in_use (void)
 {
-  struct mallinfo2 info = mallinfo2 ();
+
   FirnStats stats;
 
   firn_get_stats (&stats);
-  return info.uordblks + info.hblkhd + stats.heap_bytes;
+  return count_malloc_bytes () + stats.heap_bytes;
 }
 
 static void
-parse_and_free (const Input *input)
+parse_and_free (gconstpointer input)
 {
   guint64 n_alive = count_nodes_alive ();
 
-  firn_dom_node_unref (parse (input->bytes));
+  firn_dom_node_unref (parse (((const Input *) input)->bytes));
   while (count_nodes_alive () > n_alive)
     firn_run_slice ();
 }
 
 static void
-serialize (const Input *input)
+serialize (gconstpointer input)
 {
-  g_free (firn_dom_node_serialize (input->document, NULL));
-}
-
-static int
-compare_times (gconstpointer a, gconstpointer b)
-{
-  return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
+  g_free (firn_dom_node_serialize (((const Input *) input)->document, NULL));
 }
 
 static void
-run_rounds (Bench *bench, void (*round) (const Input *input))
+run_rounds (Bench *bench, void (*round) (gconstpointer input))
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (GFile) file = g_file_new_for_path (bench->file);
   g_autoptr (GBytes) bytes = g_file_load_bytes (file, NULL, NULL, &error);
   g_autoptr (FirnDomNode) document = NULL;
   gsize bytes_before = count_bytes_in_use ();
-  double times[ROUNDS];
 
   g_assert_no_error (error);
   document = parse (bytes);
   g_string_append_printf (bench->extra, " tree_bytes=%zu", count_bytes_in_use () - bytes_before);
 
-  for (guint i = 0; i < ROUNDS; i++)
-    {
-      gint64 start = g_get_monotonic_time ();
-
-      round (&(Input){ bytes, document });
-      times[i] = ms_since (start);
-    }
-
-  qsort (times, ROUNDS, sizeof *times, compare_times);
-  bench->total_ms = times[ROUNDS / 2];
+  bench->total_ms = time_median_round (round, &(Input){ bytes, document });
 
   for (FirnDomNode *node = document; node != NULL; node = firn_dom_node_get_following (node, NULL))
     bench->check += firn_dom_node_get_node_type (node) == FIRN_DOM_NODE_ELEMENT;

@@ -5,3 +5,5 @@ executable(
   'bench-dom.c',
   dependencies: firn_dom_dep,
 )
+
+executable('libxml2-bench', 'peers/libxml2-bench.c', dependencies: [firn_dep, libxml_dep])
