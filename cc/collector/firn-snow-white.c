@@ -142,8 +142,8 @@ free_batch (FirnCollector *collector)
   gsize limit = firn_slice_get_work_until_check (&collector->slice);
   gsize n_freed = 0;
   FirnObject *object = firn_stack_pop (&collector->snow_white);
-  const FirnClass *klass = NULL;
-  const FirnRefField *fields = NULL;
+  const FirnClass *klass = &firn_husk_class;
+  const FirnRefField *fields = klass->refs;
 
   while (object != NULL && n_freed < limit && !firn_object_is_held (object))
     {

@@ -136,7 +136,7 @@ firn_verify_group_unlinked (FirnCollector *collector, const FirnGroup *group)
 {
   gboolean is_whole =
       firn_group_recount (collector, group, TRUE).edges == group->edges && group->edges > 0;
-  Leftovers leftovers = { 0 };
+  Leftovers leftovers = { firn_group_get_member (&collector->graph, group, 0), FALSE };
 
   for (guint32 i = 0; i < group->size; i++)
     {

@@ -218,7 +218,7 @@ write_subtree (Serializer *serializer, const FirnDomNode *root)
           write_closing (serializer, node);
           if (node == root)
             return;
-          if (node->parent == document)
+          if (document != NULL && node->parent == document)
             firn_dom_write_string (serializer->out, "\n");
           if (node->next != NULL)
             break;
