@@ -99,6 +99,8 @@ struct _FirnCollector
 
   FirnPurpleBuffer purple;
   FirnVector snow_white;
+  FirnObject *wide_object; /* a snow white one whose arrays are released as far as this: */
+  gsize wide_position;
   FirnVector releases[2]; /* references to foreign things, by whether allocation may release them */
   FirnVector kept;        /* references held until the generation ends */
   FirnVector kept_by_hooks;

@@ -38,7 +38,7 @@ drop_graph (FirnCollector *collector)
   firn_vector_empty (&graph->open);
   firn_vector_empty (&graph->closed);
   graph->n_to_move = graph->n_judged = 0;
-  graph->judged_counts = 0;
+  graph->judged_counts = graph->wide_position = 0;
   collector->heap.cursor = (FirnHeapCursor){ NULL, 0 };
   collector->phase = FIRN_PHASE_CLEAN_UP;
 }

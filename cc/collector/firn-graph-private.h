@@ -41,6 +41,7 @@ typedef struct
   guint32 n_to_move;   /* members of the last closed group that are still in the first table */
   guint n_kinds_asked; /* participants that have given all their roots */
   gsize roots_cursor;
+  gsize wide_position; /* how far the last visit has got in its arrays, or 0 if it has ended */
 
   guint32 n_judged; /* members of the last closed group whose counts have been read again */
   guint64 judged_counts;

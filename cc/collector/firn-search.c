@@ -134,6 +134,35 @@ merge_groups (FirnGraph *graph, FirnGroup *group, const Edges *edges)
     }
 }
 
+/* Makes pending the edges that are not FIRN_REF() fields, and returns the count. */
+static guint64
+begin_unusual_visit (FirnCollector *collector, FirnObject *object, gboolean by_edge)
+{
+  FirnGraph *graph = &collector->graph;
+  FirnVisitor visitor = { collector, firn_search_add_pending, collector };
+
+  if (firn_object_has_trait (object, FIRN_TRAIT_UNCOUNTED))
+    *firn_stand_in_get_edges_in (object) = by_edge;
+
+  if (firn_edges_visit_others (object, &visitor, (FirnWindow){ 0, FIRN_WINDOW_LENGTH }))
+    graph->wide_position = FIRN_WINDOW_LENGTH;
+
+  return firn_node_get_count (collector, object);
+}
+
+/* Goes on through the arrays of the last object visited. If that has been freed, it has none. */
+static void
+continue_wide_visit (FirnCollector *collector)
+{
+  FirnGraph *graph = &collector->graph;
+  FirnObject *object = *firn_vector_top (&graph->tables[0], FirnObject *);
+  FirnVisitor visitor = { collector, firn_search_add_pending, collector };
+  FirnWindow window = { graph->wide_position, FIRN_WINDOW_LENGTH };
+
+  graph->wide_position =
+      firn_edges_visit_arrays (object, &visitor, window) ? window.first + window.length : 0;
+}
+
 /* Returns the target of one of the object's edges, to visit next, or NULL. */
 static FIRN_ALWAYS_INLINE FirnObject *
 visit (FirnCollector *collector, FirnGroup *group, FirnObject *object, gboolean by_edge)
@@ -143,21 +172,14 @@ visit (FirnCollector *collector, FirnGroup *group, FirnObject *object, gboolean 
   guint32 index = graph->tables[0].length;
   guint32 n_pending = graph->pending.length;
   guint64 count = object->state / FIRN_STATE_ONE;
-
-  Edges edges = { .collector = collector, .lowest = index, .traits = klass->traits };
-
   guint32 tally = count - by_edge;
+  Edges edges = { .collector = collector, .lowest = index, .traits = klass->traits };
 
   if (G_UNLIKELY ((klass->traits & FIRN_TRAIT_OTHER_EDGES) != 0 ||
                   (object->state & FIRN_STATE_SPILLED) != 0 || count > MAX_TALLY))
     {
-      if ((klass->traits & FIRN_TRAIT_UNCOUNTED) != 0)
-        *firn_stand_in_get_edges_in (object) = by_edge;
-
-      count = firn_node_get_count (collector, object);
+      count = begin_unusual_visit (collector, object, by_edge);
       tally = count > 0 && count <= MAX_TALLY ? count - by_edge : 0;
-      firn_edges_visit_others (object,
-                               &(FirnVisitor){ collector, firn_search_add_pending, collector });
     }
 
   firn_prefetch_neighbours (object);
@@ -340,7 +362,9 @@ firn_search (FirnCollector *collector, FirnObject *root)
     }
 
   while (!firn_slice_is_over (&collector->slice))
-    if (next != NULL)
+    if (G_UNLIKELY (graph->wide_position > 0))
+      continue_wide_visit (collector);
+    else if (next != NULL)
       next = follow_edge (collector, &group, next);
     else if (G_UNLIKELY (graph->n_to_move > 0))
       move_nested_members (collector);

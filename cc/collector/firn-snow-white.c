@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Frees the objects whose counts have reached zero. What they release joins the same stack, so
- * nothing recurses, and an owner of many parts stays on it until it has been dismantled. */
+ * nothing recurses, and an object with many parts or a wide array stays on it until they are gone. */
 
 #include "collector/firn-snow-white-private.h"
 
@@ -34,6 +34,9 @@ firn_cell_retire_slowly (FirnCollector *collector, FirnObject *cell)
 static void
 revive (FirnCollector *collector, FirnObject *object)
 {
+  if (object == collector->wide_object)
+    collector->wide_object = NULL;
+
   object->state &= ~(FIRN_STATE_SNOW_WHITE | FIRN_STATE_CONDEMNED);
   firn_object_restore_edges (object);
   firn_object_suspect (collector, object);
@@ -74,6 +77,26 @@ dismantle (FirnCollector *collector, FirnObject *object)
   return n_freed < limit;
 }
 
+/* Returns whether all the arrays are empty. Only the last object's place is remembered: one that
+ * was overtaken starts again, and passes quickly over what it has released. */
+static gboolean
+release_arrays (FirnCollector *collector, FirnObject *object)
+{
+  FirnWindow window = { object == collector->wide_object ? collector->wide_position : 0,
+                        FIRN_WINDOW_LENGTH };
+
+  if (firn_edges_release_arrays (collector, object, FIRN_RELEASE_TO_FREE, window))
+    {
+      collector->wide_object = object;
+      collector->wide_position = window.first + window.length;
+      return FALSE;
+    }
+
+  if (object == collector->wide_object)
+    collector->wide_object = NULL;
+  return TRUE;
+}
+
 static void
 release_and_retire (FirnCollector *collector, FirnObject *object)
 {
@@ -99,7 +122,7 @@ free_any (FirnCollector *collector, FirnObject *object)
 
   if (firn_object_is_held (object) || !finalize (collector, object))
     revive (collector, object);
-  else if (!dismantle (collector, object))
+  else if (!dismantle (collector, object) || !release_arrays (collector, object))
     firn_stack_push (&collector->snow_white, object);
   else
     release_and_retire (collector, object);

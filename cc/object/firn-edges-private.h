@@ -24,7 +24,23 @@ typedef enum
   FIRN_RELEASE_TO_FREE,
 } FirnReleaseReason;
 
-void firn_edges_visit_others (FirnObject *object, FirnVisitor *visitor);
+/* The same positions in each of an object's arrays. The functions that take a window return
+ * whether any array goes on past it. */
+typedef struct
+{
+  gsize first;
+  gsize length;
+} FirnWindow;
+
+#define FIRN_WHOLE_ARRAYS ((FirnWindow){ 0, G_MAXSIZE })
+#define FIRN_WINDOW_LENGTH 256
+
+gboolean firn_edges_visit_others (FirnObject *object, FirnVisitor *visitor, FirnWindow window);
+gboolean firn_edges_visit_arrays (FirnObject *object, FirnVisitor *visitor, FirnWindow window);
+gboolean firn_edges_release_arrays (FirnCollector *collector,
+                                    FirnObject *object,
+                                    FirnReleaseReason reason,
+                                    FirnWindow window);
 void
 firn_edges_release_others (FirnCollector *collector, FirnObject *object, FirnReleaseReason reason);
 void firn_edges_release_oddly (const FirnObject *holder, gconstpointer field, FirnObject *target);
@@ -49,7 +65,7 @@ firn_edges_visit (FirnCollector *collector, FirnObject *object, FirnEdgeFunc fun
 {
   firn_edges_visit_refs (object, func, data);
   if (G_UNLIKELY (firn_object_has_trait (object, FIRN_TRAIT_OTHER_EDGES)))
-    firn_edges_visit_others (object, &(FirnVisitor){ collector, func, data });
+    firn_edges_visit_others (object, &(FirnVisitor){ collector, func, data }, FIRN_WHOLE_ARRAYS);
 }
 
 static FIRN_ALWAYS_INLINE void

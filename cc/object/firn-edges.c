@@ -26,7 +26,7 @@ read_length (FirnObject *object, const FirnDeclaration *array)
     }
 }
 
-/* The references to native objects that a declaration covers. */
+/* The references to native objects that a declaration covers. A kept one is an array of one. */
 static Span
 get_span (FirnObject *object, const FirnDeclaration *declaration)
 {
@@ -55,21 +55,50 @@ get_span (FirnObject *object, const FirnDeclaration *declaration)
   return (Span){ NULL, 0 };
 }
 
+/* The part of a span that lies in a window. Raises `*longest` to the whole span's length. */
+static Span
+get_span_within (FirnObject *object,
+                 const FirnDeclaration *declaration,
+                 FirnWindow window,
+                 gsize *longest)
+{
+  Span span = get_span (object, declaration);
+
+  *longest = MAX (*longest, span.length);
+  if (span.length <= window.first)
+    return (Span){ NULL, 0 };
+
+  return (Span){ span.fields + window.first, MIN (span.length - window.first, window.length) };
+}
+
+gboolean
+firn_edges_visit_arrays (FirnObject *object, FirnVisitor *visitor, FirnWindow window)
+{
+  gsize longest = 0;
+
+  for (guint i = 0; i < object->klass->n_others; i++)
+    {
+      const FirnDeclaration *array = &object->klass->others[i];
+      FirnEdgeFlags flags =
+          array->kind == FIRN_DECLARES_KEPT_REF ? FIRN_EDGE_KEPT : FIRN_EDGE_DEFAULT;
+      Span span = get_span_within (object, array, window, &longest);
+
+      for (gsize j = 0; j < span.length; j++)
+        if (span.fields[j] != NULL)
+          visitor->func (visitor->data, span.fields[j], array->name, flags);
+      visitor->collector->slice.work += span.length;
+    }
+
+  return longest > window.first + window.length;
+}
+
 static void
 visit_declaration (FirnObject *object, const FirnDeclaration *declaration, FirnVisitor *visitor)
 {
-  Span span = get_span (object, declaration);
-  FirnEdgeFlags flags =
-      declaration->kind == FIRN_DECLARES_KEPT_REF ? FIRN_EDGE_KEPT : FIRN_EDGE_DEFAULT;
-
-  for (gsize i = 0; i < span.length; i++)
-    if (span.fields[i] != NULL)
-      visitor->func (visitor->data, span.fields[i], declaration->name, flags);
-
   if (declaration->kind == FIRN_DECLARES_FOREIGN_REF)
     firn_visitor_add_foreign (visitor, declaration->data,
                               G_STRUCT_MEMBER (gpointer, object, declaration->offset),
-                              declaration->name, flags);
+                              declaration->name, FIRN_EDGE_DEFAULT);
   else if (declaration->kind == FIRN_DECLARES_TRAVERSE)
     {
       ((void (*) (gpointer, FirnVisitor *)) declaration->callback) (object, visitor);
@@ -77,8 +106,8 @@ visit_declaration (FirnObject *object, const FirnDeclaration *declaration, FirnV
     }
 }
 
-void
-firn_edges_visit_others (FirnObject *object, FirnVisitor *visitor)
+gboolean
+firn_edges_visit_others (FirnObject *object, FirnVisitor *visitor, FirnWindow window)
 {
   const FirnClass *klass = object->klass;
 
@@ -92,21 +121,42 @@ firn_edges_visit_others (FirnObject *object, FirnVisitor *visitor)
 
   for (guint i = 0; i < klass->n_others; i++)
     visit_declaration (object, &klass->others[i], visitor);
+
+  return firn_edges_visit_arrays (object, visitor, window);
+}
+
+gboolean
+firn_edges_release_arrays (FirnCollector *collector,
+                           FirnObject *object,
+                           FirnReleaseReason reason,
+                           FirnWindow window)
+{
+  gsize longest = 0;
+
+  for (guint i = 0; i < object->klass->n_others; i++)
+    {
+      const FirnDeclaration *array = &object->klass->others[i];
+      Span span = get_span_within (object, array, window, &longest);
+
+      if (reason == FIRN_RELEASE_TO_UNLINK && array->kind == FIRN_DECLARES_KEPT_REF)
+        continue;
+
+      for (gsize j = 0; j < span.length; j++)
+        firn_edges_release_field (collector, object, &span.fields[j]);
+      collector->slice.work += span.length;
+    }
+
+  return longest > window.first + window.length;
 }
 
 static void
-release_references (FirnCollector *collector,
-                    FirnObject *object,
-                    const FirnDeclaration *declaration)
+release_declaration (FirnCollector *collector,
+                     FirnObject *object,
+                     const FirnDeclaration *declaration)
 {
   gpointer *field = G_STRUCT_MEMBER_P (object, declaration->offset);
-  Span span = get_span (object, declaration);
 
-  for (gsize i = 0; i < span.length; i++)
-    firn_edges_release_field (collector, object, &span.fields[i]);
-  collector->slice.work += span.length;
-
-  /* The array is emptied behind its free function's back, so it may have one or not. */
+  /* The array has been emptied behind its free function's back, so it may have one or not. */
   if (declaration->kind == FIRN_DECLARES_PTR_ARRAY && *field != NULL)
     g_free (g_ptr_array_steal (*field, NULL));
   else if (declaration->kind == FIRN_DECLARES_FOREIGN_REF && *field != NULL)
@@ -141,9 +191,12 @@ firn_edges_release_others (FirnCollector *collector, FirnObject *object, FirnRel
 {
   const FirnClass *klass = object->klass;
 
+  /* Freeing has released the arrays already, in slices. */
+  if (reason == FIRN_RELEASE_TO_UNLINK)
+    firn_edges_release_arrays (collector, object, reason, FIRN_WHOLE_ARRAYS);
+
   for (guint i = 0; i < klass->n_others; i++)
-    if (reason == FIRN_RELEASE_TO_FREE || klass->others[i].kind != FIRN_DECLARES_KEPT_REF)
-      release_references (collector, object, &klass->others[i]);
+    release_declaration (collector, object, &klass->others[i]);
 
   for (guint i = 0; reason == FIRN_RELEASE_TO_FREE && i < klass->n_others; i++)
     free_storage (collector, object, &klass->others[i]);

@@ -160,8 +160,7 @@ finish_in_slices (Bench *bench)
   finish (bench, start);
 }
 
-/* The longest pause of these two is the cost of a step that cannot be sliced, a million times. */
-
+/* The longest pause is the one step that proves and unlinks it. */
 static void
 run_giant_cycle (Bench *bench)
 {

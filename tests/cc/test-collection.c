@@ -135,6 +135,70 @@ test_giant_cycle_is_freed_in_slices (void)
   assert_alive (0);
 }
 
+typedef struct
+{
+  FirnObject base;
+  GPtrArray *items;
+} Wide;
+
+FIRN_DEFINE_CLASS (Wide, wide, FIRN_PTR_ARRAY (items))
+
+static Wide *
+make_wide (guint length)
+{
+  Wide *wide = wide_new ();
+
+  wide->items = g_ptr_array_new_with_free_func (firn_object_unref);
+  while (wide->items->len < length)
+    g_ptr_array_add (wide->items, make_ring (1));
+
+  return wide;
+}
+
+static void
+test_wide_arrays_are_sliced (void)
+{
+  Wide *wide, *overtaker;
+
+  firn_set_slice_budget (0);
+  wide = make_wide (100000);
+  overtaker = make_wide (1000);
+  run_collection (FIRN_COLLECTION_FULL, 100);
+  assert_alive (101002);
+
+  firn_unref (wide);
+  firn_run_steps (500);
+  firn_unref (overtaker);
+  run_slices ();
+
+  assert_alive (0);
+  g_assert_cmpuint (stats ().longest_slice_work, <, 1100);
+}
+
+/* The array is freed, or tied into a cycle, at each step of a search through it in turn. */
+static void
+test_wide_array_changes_under_the_search (void)
+{
+  for (guint n_steps = 0; n_steps < 80; n_steps++)
+    {
+      Wide *wide = make_wide (1000);
+      g_autoptr (Item) last = firn_ref (wide->items->pdata[999]);
+
+      firn_collect ();
+      firn_unref (firn_ref (wide));
+      for (guint i = 0; i < n_steps / 2; i++)
+        firn_run_steps (1);
+
+      if (n_steps % 2 == 0)
+        g_ptr_array_remove_range (wide->items, 0, 900);
+      else
+        firn_set (&last->other, (Item *) wide);
+      firn_unref (wide);
+      run_slices ();
+      assert_alive (n_steps % 2 == 0 ? 1 : 1001);
+    }
+}
+
 static void
 assert_kept_with_critical (Item *ring, const char *pattern, guint n_objects)
 {
@@ -356,6 +420,9 @@ main (int argc, char **argv)
   add_test ("/collection/chain-of-cycles-takes-one-pass", test_chain_of_cycles_takes_one_pass);
   add_test ("/collection/every-phase-is-sliced", test_every_phase_is_sliced);
   add_test ("/collection/giant-cycle-is-freed-in-slices", test_giant_cycle_is_freed_in_slices);
+  add_test ("/collection/wide-arrays-are-sliced", test_wide_arrays_are_sliced);
+  add_test ("/collection/wide-array-changes-under-the-search",
+            test_wide_array_changes_under_the_search);
   add_test ("/collection/surplus-edge/within-a-group", test_surplus_edge_within_a_group);
   add_test ("/collection/surplus-edge/to-a-hub", test_surplus_edge_to_a_hub);
   add_test ("/collection/surplus-edge/out-of-a-group", test_surplus_edge_out_of_a_group);
