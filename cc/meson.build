@@ -17,6 +17,7 @@ firn_other_sources = files(
   'collector/firn-collection.c',
   'collector/firn-judge.c',
   'collector/firn-purple.c',
+  'collector/firn-releases.c',
   'collector/firn-roots.c',
   'collector/firn-snow-white.c',
   'collector/firn-unlink.c',

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "collector/firn-purple-private.h"
+#include "collector/firn-releases-private.h"
 
 /* Above this size, the step that proves and unlinks a group gets a slice to itself. */
 #define FIRN_SMALL_GROUP 2048
@@ -46,5 +47,5 @@ static inline gboolean
 firn_collector_has_dead (const FirnCollector *collector)
 {
   return collector->snow_white.length > 0 ||
-         firn_stand_in_can_release (collector, collector->slice.safe_point);
+         firn_releases_are_due (collector, collector->slice.safe_point);
 }

@@ -131,7 +131,7 @@ unpin (FirnCollector *collector, FirnObject *member, gboolean has_more_stages)
   if (!firn_object_has_trait (member, FIRN_TRAIT_STAND_IN))
     unpin_native (collector, member);
   else if (!firn_object_has_trait (member, FIRN_TRAIT_UNCOUNTED))
-    firn_stand_in_queue_unpin (collector, member, has_more_stages);
+    firn_releases_add_pin (collector, member, has_more_stages);
   else if (has_more_stages)
     {
       firn_object_restore_edges (member);

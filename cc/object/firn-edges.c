@@ -2,6 +2,7 @@
 
 #include "object/firn-edges-private.h"
 
+#include "collector/firn-releases-private.h"
 #include "object/firn-stand-in-private.h"
 
 typedef struct
@@ -160,7 +161,7 @@ release_declaration (FirnCollector *collector,
   if (declaration->kind == FIRN_DECLARES_PTR_ARRAY && *field != NULL)
     g_free (g_ptr_array_steal (*field, NULL));
   else if (declaration->kind == FIRN_DECLARES_FOREIGN_REF && *field != NULL)
-    firn_stand_in_queue_release (collector, declaration->data, g_steal_pointer (field));
+    firn_releases_add_field (collector, declaration->data, g_steal_pointer (field));
   else if (declaration->kind == FIRN_DECLARES_UNLINK)
     {
       ((GDestroyNotify) declaration->callback) (object);

@@ -26,15 +26,11 @@ firn_stand_in_ensure (FirnCollector *collector, const FirnParticipant *participa
 void firn_stand_in_forget (FirnCollector *collector, FirnObject *stand_in);
 void firn_stand_in_forget_all (FirnCollector *collector);
 
-void firn_stand_in_queue_release (FirnCollector *collector,
-                                  const FirnParticipant *participant,
-                                  gpointer thing);
-void firn_stand_in_queue_unref (FirnCollector *collector, GDestroyNotify unref, gpointer data);
-void firn_stand_in_queue_unpin (FirnCollector *collector,
-                                FirnObject *stand_in,
-                                gboolean has_more_stages);
-gboolean firn_stand_in_can_release (const FirnCollector *collector, FirnSafePoint safe_point);
-void firn_stand_in_run_release (FirnCollector *collector);
+static inline gboolean
+firn_participant_is_safe_at_allocation (const FirnParticipant *participant)
+{
+  return (participant->flags & FIRN_PARTICIPANT_SAFE_AT_ALLOCATION) != 0;
+}
 
 static inline gpointer
 firn_stand_in_get_thing (const FirnObject *stand_in)

@@ -4,26 +4,6 @@
 
 #include "collector/firn-snow-white-private.h"
 
-typedef enum
-{
-  RELEASE_FIELD,
-  RELEASE_PIN,
-  RELEASE_PIN_AND_RETRY,
-} ReleaseKind;
-
-typedef struct
-{
-  GDestroyNotify unref;
-  gpointer thing;
-  ReleaseKind kind;
-} Release;
-
-static gboolean
-is_safe_at_allocation (const FirnParticipant *participant)
-{
-  return (participant->flags & FIRN_PARTICIPANT_SAFE_AT_ALLOCATION) != 0;
-}
-
 static void
 check_participant (const FirnParticipant *participant)
 {
@@ -60,7 +40,7 @@ make_class (const FirnParticipant *participant)
       FIRN_TRAIT_STAND_IN | FIRN_TRAIT_OTHER_EDGES | FIRN_TRAIT_CAREFUL_UNLINK | FIRN_TRAIT_SKIPS;
   if (!is_counted)
     klass->traits |= FIRN_TRAIT_UNCOUNTED;
-  if (!is_safe_at_allocation (participant))
+  if (!firn_participant_is_safe_at_allocation (participant))
     klass->traits |= FIRN_TRAIT_UNSAFE_AT_ALLOCATION;
 
   return klass;
@@ -138,67 +118,4 @@ firn_stand_in_forget_all (FirnCollector *collector)
       next = entry->next;
       retire (collector, from_entry (entry));
     }
-}
-
-static void
-queue (FirnCollector *collector, gboolean is_safe, Release release)
-{
-  *firn_vector_push (&collector->releases[is_safe], Release) = release;
-}
-
-/* A foreign release runs the program's code, so it waits for a step, and a safe point, of its own. */
-void
-firn_stand_in_queue_release (FirnCollector *collector,
-                             const FirnParticipant *participant,
-                             gpointer thing)
-{
-  if (participant->get_count != NULL)
-    queue (collector, is_safe_at_allocation (participant),
-           (Release){ participant->unref, thing, RELEASE_FIELD });
-  else
-    firn_participant_release (participant, thing);
-}
-
-/* For anything else that must not be released at an allocation. */
-void
-firn_stand_in_queue_unref (FirnCollector *collector, GDestroyNotify unref, gpointer data)
-{
-  queue (collector, FALSE, (Release){ unref, data, RELEASE_FIELD });
-}
-
-void
-firn_stand_in_queue_unpin (FirnCollector *collector, FirnObject *stand_in, gboolean has_more_stages)
-{
-  const FirnParticipant *participant = stand_in->klass->participant;
-
-  queue (collector, is_safe_at_allocation (participant),
-         (Release){ participant->unref, firn_stand_in_get_thing (stand_in),
-                    has_more_stages ? RELEASE_PIN_AND_RETRY : RELEASE_PIN });
-}
-
-gboolean
-firn_stand_in_can_release (const FirnCollector *collector, FirnSafePoint safe_point)
-{
-  return collector->releases[TRUE].length > 0 ||
-         (collector->releases[FALSE].length > 0 && safe_point != FIRN_SAFE_POINT_ALLOCATION);
-}
-
-void
-firn_stand_in_run_release (FirnCollector *collector)
-{
-  Release release =
-      *firn_vector_pop (&collector->releases[collector->releases[TRUE].length > 0], Release);
-  FirnObject *survivor;
-
-  release.unref (release.thing);
-  firn_collector_note_user_call (collector);
-
-  survivor = release.kind != RELEASE_FIELD ? firn_stand_in_find (collector, release.thing) : NULL;
-  if (survivor == NULL || (survivor->state & FIRN_STATE_LEAF) == 0)
-    return;
-
-  /* After the last stage it is no suspect: another collection could do nothing more for it. */
-  firn_object_restore_edges (survivor);
-  if (release.kind == RELEASE_PIN_AND_RETRY)
-    firn_object_suspect (collector, survivor);
 }

@@ -40,7 +40,7 @@ static gboolean
 has_work_in_hand (FirnCollector *collector, FirnSafePoint safe_point)
 {
   return collector->snow_white.length > 0 || collector->phase != FIRN_PHASE_IDLE ||
-         has_forwarded (collector) || firn_stand_in_can_release (collector, safe_point);
+         has_forwarded (collector) || firn_releases_are_due (collector, safe_point);
 }
 
 gint64
@@ -64,8 +64,8 @@ do_work_in_hand (FirnCollector *collector)
 {
   if (collector->snow_white.length > 0)
     firn_snow_white_free (collector);
-  else if (firn_stand_in_can_release (collector, collector->slice.safe_point))
-    firn_stand_in_run_release (collector);
+  else if (firn_releases_are_due (collector, collector->slice.safe_point))
+    firn_releases_run_one (collector);
   else if (has_forwarded (collector))
     firn_thread_release_forwarded (collector);
   else if (collector->phase == FIRN_PHASE_IDLE)

@@ -3,6 +3,7 @@
 #include "scheduler/firn-thread-private.h"
 
 #include "collector/firn-purple-private.h"
+#include "collector/firn-releases-private.h"
 #include "object/firn-extras-private.h"
 #include "scheduler/firn-scheduler-private.h"
 #include "scheduler/firn-source-private.h"
@@ -216,5 +217,5 @@ firn_thread_set_context (FirnCollector *collector, GMainContext *context)
 
   /* A context's last reference runs its sources' destroy functions. [safe-point] */
   if (old != NULL)
-    firn_stand_in_queue_unref (collector, (GDestroyNotify) g_main_context_unref, old);
+    firn_releases_add_unsafe (collector, (GDestroyNotify) g_main_context_unref, old);
 }
