@@ -24,7 +24,7 @@ sort_suspect (FirnCollector *collector, FirnVector *from)
   if (object == NULL)
     return;
 
-  /* It stays buffered, whatever the hook does to it. A yes only makes the entry stale. [buffered] */
+  /* It stays buffered whatever the hook does, and a yes only makes the entry stale. [buffered] */
   object->state |= FIRN_STATE_BUFFERED;
   if (can_skip (collector, object))
     object->state &= ~FIRN_STATE_PURPLE;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Frees the objects whose counts have reached zero. What they release joins the same stack, so
- * nothing recurses, and an object with many parts or a wide array stays on it until they are gone. */
+ * nothing recurses, and an object stays on it until its parts and wide arrays are gone. */
 
 #include "collector/firn-snow-white-private.h"
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Breaks a group that has just been proved garbage. Nothing is freed here: the members lose their
- * counts and turn snow white, so all are unlinked before any goes. */
+/* Breaks a group that has just been proved garbage, with as much care as its members need. They
+ * lose their counts and turn snow white, so all are unlinked before any is finalized or freed. */
 
 #include "collector/firn-collection-private.h"
 #include "collector/firn-verify-private.h"

@@ -2,6 +2,9 @@
 
 #include "memory/firn-vector-private.h"
 
+/* A place in the graph must fit in 31 bits. */
+#define MAX_LENGTH 2000000000U
+
 static void
 enter_block (FirnVector *vector, gsize element_size, guint block)
 {
@@ -14,6 +17,9 @@ void
 firn_vector_step_up (FirnVector *vector, gsize element_size)
 {
   guint block = vector->length > 0 ? vector->block + 1 : 0;
+
+  if (vector->length >= MAX_LENGTH)
+    g_error ("A thread has more than the limit of %u objects or pending edges", MAX_LENGTH);
 
   if (block == vector->n_blocks)
     {

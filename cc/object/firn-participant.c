@@ -119,7 +119,7 @@ firn_participant_release (const FirnParticipant *participant, gpointer thing)
  * @participant: the kind of @thing
  * @thing: (not nullable): a thing
  *
- * Checks whether the thing was proved garbage. A kind's own weak references should then read `NULL`.
+ * Checks whether the thing was proved garbage. Weak references to it should then read `NULL`.
  *
  * Returns: `TRUE` if it was
  */

@@ -77,7 +77,7 @@ get_full_time (const FirnCollector *collector, FirnSafePoint safe_point)
   if (safe_point != FIRN_SAFE_POINT_LOOP || schedule->first_activity_at == 0)
     return FIRN_NEVER;
 
-  /* A cycle closed by transferring references leaves no trace, so any activity may have made one. */
+  /* A cycle closed by transfer leaves no trace, so any activity may have made one. */
   idle_at = MIN (schedule->last_activity_at + IDLE_DELAY, schedule->first_activity_at + BUSY_DELAY);
   return apply_timer (collector, safe_point, MAX (idle_at, schedule->full_allowed_at));
 }
@@ -100,7 +100,7 @@ firn_policy_get_next (const FirnCollector *collector,
       return 0;
     }
 
-  /* A quick collection may make the others needless, but not twice running, or it could starve them. */
+  /* A quick one goes first, as it may spare the others; but not twice running, or they starve. */
   *kind = FIRN_COLLECTION_QUICK;
   if (times[*kind] <= now && collector->kind != FIRN_COLLECTION_QUICK)
     return times[*kind];

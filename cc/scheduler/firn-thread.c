@@ -13,8 +13,8 @@
 FirnInlineHeap firn_no_heap;
 __thread FirnInlineHeap *firn_inline_heap = &firn_no_heap;
 
-/* A slab changes its owner, and a collector is freed, only under this lock. So while it is held, the
- * owner of any object that the caller has a reference to is a valid collector. */
+/* A slab changes its owner, and a collector is freed, only under this lock. So while it is held,
+ * the owner of any object that the caller has a reference to is a valid collector. */
 static GMutex lock;
 
 static void end_thread (gpointer data);

@@ -44,7 +44,7 @@ get_name (FirnDomParser *parser, const xmlChar *uri, const xmlChar *prefix, cons
   return cached->name;
 }
 
-/* Within the root element every character is reported, so a node begins where the last event ended. */
+/* Within the root every character is reported, so a node begins where the last event ended. */
 static inline void
 append_node (FirnDomParser *parser, FirnDomNode *node)
 {

@@ -73,16 +73,26 @@ static void
 note_error (void *context, LibxmlError *error)
 {
   FirnDomParser *parser = ((xmlParserCtxt *) context)->_private;
-  const char *message = error->message != NULL ? error->message : "Malformed XML";
+  const char *cause = get_encoding_fault (parser);
 
-  /* Decoding runs ahead of parsing. The error that follows when the text runs out has the place. */
-  if (error->ctxt == NULL && error->domain == XML_FROM_I18N && parser->encoding_fault == NULL)
-    parser->encoding_fault = g_strdup (message);
-  else if (error->ctxt != NULL && is_fatal (error))
-    firn_dom_parser_fail (parser, FIRN_DOM_ERROR_MALFORMED, "%s",
-                          get_encoding_fault (parser) != NULL ? get_encoding_fault (parser)
-                                                              : message);
+  if (cause == NULL)
+    cause = error->message != NULL ? error->message : "Malformed XML";
+  if (is_fatal (error))
+    firn_dom_parser_fail (parser, FIRN_DOM_ERROR_MALFORMED, "%s", cause);
 }
+
+#if LIBXML_VERSION < 21300
+/* Decoding runs ahead of parsing, and its errors come with no context. The one that follows when
+ * the text runs out has the place. Any others are those of a stream or a finalizer. */
+static void
+note_decoding_error (void *data, LibxmlError *error)
+{
+  FirnDomParser *parser = data;
+
+  if (error->ctxt == NULL && error->domain == XML_FROM_I18N && parser->encoding_fault == NULL)
+    parser->encoding_fault = g_strdup (error->message);
+}
+#endif
 
 /* libxml2 holds a whole tag, comment or CDATA section before any callback can refuse it. */
 static void
@@ -175,12 +185,12 @@ run_libxml (FirnDomParser *parser)
 #if LIBXML_VERSION >= 21300
   xmlCtxtSetErrorHandler (parser->context, note_error, parser->context);
 #else
-  /* Errors of decoding come with no context. This handler is the calling thread's alone. */
+  /* This handler is the calling thread's alone. */
   xmlStructuredErrorFunc old_handler = xmlStructuredError;
   void *old_data = xmlStructuredErrorContext;
 
   parser->context->sax->serror = note_error;
-  xmlSetStructuredErrorFunc (parser->context, note_error);
+  xmlSetStructuredErrorFunc (parser, note_decoding_error);
 #endif
 
   /* What comes back holds only the entities. */
@@ -260,8 +270,8 @@ parse (FirnDomParser *parser, GError **error)
  * @cancellable: (nullable): a cancellable
  * @error: return location for an error
  *
- * Parses a document. No external entity or DTD is read. An error in the XML is a [error@Error] whose
- * message starts with the name, line and column; an error in reading is the stream's own.
+ * Parses a document. No external entity or DTD is read. An error in the XML is a [error@Error]
+ * whose message starts with the name, line and column; an error in reading is the stream's own.
  *
  * Parsing is a safe point.
  *

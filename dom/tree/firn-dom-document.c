@@ -69,7 +69,7 @@ firn_dom_node_get_doctype (FirnDomNode *document)
  *
  * Gets the parser's warnings: one for each entity that it had to leave as a reference.
  *
- * Returns: (array zero-terminated=1) (transfer none): messages that start with file, line and column
+ * Returns: (array zero-terminated=1) (transfer none): messages, each with its place
  */
 const char *const *
 firn_dom_node_get_warnings (FirnDomNode *document)

@@ -4,7 +4,7 @@
 
 #include "tree/firn-dom-node-private.h"
 
-/* A tree whose stamp is current is held by whoever stamped it, so its nodes skip in one comparison. */
+/* Whoever stamped the tree holds it while the stamp is current. */
 gboolean
 firn_dom_tree_is_surely_alive (FirnDomTree *tree)
 {
@@ -138,7 +138,7 @@ firn_dom_tree_join (FirnDomTree *tree, FirnDomTree *other)
  * @document: a document
  * @in_use: whether the program is using it
  *
- * Marks a long-lived document as surely alive, so that collections skip it and all its user data.
+ * Marks a long-lived document as surely alive, so that no collection has to walk through it.
  * The mark holds a reference: the document stays until the mark is taken off again.
  */
 void

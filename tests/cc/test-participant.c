@@ -2,7 +2,7 @@
 
 #include "firn-test.h"
 
-/* A counted struct. Stage 0 releases `handler`, stage 1 `field`, and `kept` stays until it is freed. */
+/* A counted struct. Stage 0 releases `handler`, stage 1 `field`, and `kept` is never cleared. */
 typedef struct Box
 {
   gsize count;

@@ -3,7 +3,7 @@
 #include "firn-dom-test.h"
 
 #include <glib/gstdio.h>
-#include <libxml/xmlversion.h>
+#include <libxml/parser.h>
 
 static void
 assert_bytes_refused (const char *xml, gsize length, FirnDomError code, const char *pattern)
@@ -250,6 +250,28 @@ test_many_attributes (void)
     }
 }
 
+typedef Item Meddler;
+
+static void
+parse_something_else (Meddler *meddler)
+{
+  g_assert_null (xmlReadMemory ("<", 1, NULL, NULL, XML_PARSE_NOERROR));
+}
+
+FIRN_DEFINE_CLASS (Meddler, meddler, FIRN_FINALIZE (parse_something_else))
+
+static void
+test_finalizer_uses_libxml (void)
+{
+  g_autofree char *xml = repeat ("<a>", "<b/>", 20000, "</a>");
+  g_autoptr (FirnDomNode) document = NULL;
+
+  firn_unref (meddler_new ());
+  document = parse (xml);
+  g_assert_cmpuint (stats ().objects_freed, ==, 1);
+  g_assert_nonnull (document);
+}
+
 static void
 test_stream (void)
 {
@@ -292,6 +314,7 @@ main (int argc, char **argv)
   add_test ("/parse/limits/depth", test_depth);
   add_test ("/parse/limits/length", test_length);
   add_test ("/parse/limits/many-attributes", test_many_attributes);
+  add_test ("/parse/finalizer-uses-libxml", test_finalizer_uses_libxml);
   add_test ("/parse/stream", test_stream);
   add_test ("/parse/unreadable", test_unreadable);
   return g_test_run ();
