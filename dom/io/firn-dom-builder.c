@@ -5,6 +5,8 @@
 #include "io/firn-dom-parser-private.h"
 #include "io/firn-dom-writer-private.h"
 
+#include <libxml/valid.h>
+
 /* libxml2's array has these five places for each attribute. The value is not terminated. */
 typedef struct
 {
@@ -159,6 +161,39 @@ check_element (FirnDomParser *parser, gsize n_attributes, gsize value_bytes)
   return FALSE;
 }
 
+static gboolean
+is_legal_declaration (const SaxNamespace *declaration)
+{
+  const char *prefix = (const char *) declaration->prefix;
+  const char *uri = get_declared_uri (declaration);
+
+  return (prefix == NULL && *uri == '\0') ||
+         (*uri != '\0' && firn_dom_find_namespace_fault (uri, prefix) == NULL);
+}
+
+/* libxml2 does not hold what the DTD adds to the rules of namespaces. */
+static gboolean
+check_defaults (FirnDomParser *parser,
+                const SaxNamespace *namespaces,
+                int n_namespaces,
+                const SaxAttribute *defaults,
+                int n_defaults)
+{
+  gboolean are_legal = TRUE;
+
+  for (int i = 0; i < n_namespaces; i++)
+    are_legal &= is_legal_declaration (&namespaces[i]);
+  for (int i = 0; i < n_defaults; i++)
+    are_legal &=
+        xmlValidateNameValue (defaults[i].local) && xmlStrchr (defaults[i].local, ':') == NULL;
+
+  if (!are_legal)
+    firn_dom_parser_fail (parser, FIRN_DOM_ERROR_MALFORMED,
+                          "A default attribute from the DTD breaks the rules of namespaces");
+
+  return are_legal;
+}
+
 static void
 start_element (void *context,
                const xmlChar *local,
@@ -184,6 +219,11 @@ start_element (void *context,
     value_bytes += attributes[i].value_end - attributes[i].value;
 
   if (parser == NULL || !check_element (parser, n_all, value_bytes))
+    return;
+  if (n_namespaces + n_defaulted > 0 && parser->doctype != NULL &&
+      !check_defaults (parser, namespaces, n_namespaces,
+                       n_defaulted > 0 ? attributes + n_attributes - n_defaulted : NULL,
+                       n_defaulted))
     return;
 
   flush_text (parser);

@@ -66,8 +66,8 @@ firn_dom_check_name (const char *name, GError **error)
   return check_name_with (xmlValidateNCName, name, error);
 }
 
-static const char *
-find_namespace_fault (const char *uri, const char *prefix)
+const char *
+firn_dom_find_namespace_fault (const char *uri, const char *prefix)
 {
   if (g_strcmp0 (prefix, "xmlns") == 0 || g_strcmp0 (uri, FIRN_DOM_XMLNS_NAMESPACE) == 0)
     return "is reserved for namespace declarations, which are written as needed";
@@ -97,7 +97,7 @@ firn_dom_check_qualified_name (FirnDomDocument *document,
       (uri != NULL && !firn_dom_check_text (uri, error)))
     return NULL;
 
-  fault = find_namespace_fault (uri, prefix);
+  fault = firn_dom_find_namespace_fault (uri, prefix);
   if (fault != NULL)
     {
       g_set_error (error, FIRN_DOM_ERROR, FIRN_DOM_ERROR_NAMESPACE, "“%s” %s", name, fault);

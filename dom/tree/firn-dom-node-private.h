@@ -292,6 +292,7 @@ void firn_dom_element_free_attributes (FirnDomElement *element);
 
 /* firn-dom-checks.c */
 gboolean firn_dom_check_text (const char *text, GError **error);
+const char *firn_dom_find_namespace_fault (const char *uri, const char *prefix);
 gboolean firn_dom_check_name (const char *name, GError **error);
 const FirnDomName *firn_dom_check_qualified_name (FirnDomDocument *document,
                                                   const char *uri,

@@ -44,6 +44,12 @@ test_malformed (void)
   assert_refused ("<a>\n <b></c></a>", FIRN_DOM_ERROR_MALFORMED, "test.xml:2:9: *mismatch*");
   assert_refused ("<a>\n<b>", FIRN_DOM_ERROR_MALFORMED, "test.xml:2:4: *");
   assert_refused ("<a><p:b/></a>", FIRN_DOM_ERROR_MALFORMED, "test.xml:1:*prefix p*");
+  assert_refused ("<!DOCTYPE a [<!ATTLIST a xmlns:p CDATA ''>]><a/>", FIRN_DOM_ERROR_MALFORMED,
+                  "test.xml:1:*");
+  assert_refused ("<!DOCTYPE a [<!ATTLIST a xmlns:xmlns CDATA 'x'>]><a/>", FIRN_DOM_ERROR_MALFORMED,
+                  "test.xml:1:*");
+  assert_refused ("<!DOCTYPE a [<!ATTLIST a p:1 CDATA 'x'>]><a xmlns:p='u'/>",
+                  FIRN_DOM_ERROR_MALFORMED, "test.xml:1:*");
   assert_refused ("<a>&nope;</a>", FIRN_DOM_ERROR_MALFORMED, "test.xml:1:*nope*");
   assert_refused ("<a>caf\xe9 noir</a>", FIRN_DOM_ERROR_MALFORMED, "test.xml:1:7: *encoding*");
   assert_refused ("<!DOCTYPE a [<!ENTITY e '<b>'>]>\n\n<a>&e;</a>", FIRN_DOM_ERROR_MALFORMED,
