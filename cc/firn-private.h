@@ -41,7 +41,7 @@ typedef struct
   FirnVector unsorted;  /* young ones that forget-skippable has yet to see */
   FirnVector roots;     /* those that it has let through */
   FirnVector survivors; /* suspects and husks put by until the collection ends */
-  gsize n_resting;      /* old ones that are no reason for a collection */
+
 } FirnPurpleBuffer;
 
 /* What objects have declared that they hold. */
@@ -89,7 +89,7 @@ typedef struct
   FirnLoopState state;
   guint n_notices;
   guint64 n_made_when_seen;
-  GMainContext *context; /* besides the global default; written under the threads' lock */
+  GMainContext *context; /* the last one run, but for the default; set under the threads' lock */
 } FirnLoop;
 
 struct _FirnCollector
@@ -99,11 +99,10 @@ struct _FirnCollector
 
   FirnPurpleBuffer purple;
   FirnVector snow_white;
-  FirnObject *wide_object; /* a snow white one whose arrays are released as far as this: */
-  gsize wide_position;
+  FirnVector bookmarks;   /* in the wide arrays of snow white objects */
   FirnVector releases[2]; /* references to foreign things, by whether allocation may release them */
   FirnVector kept;        /* references held until the generation ends */
-  FirnVector kept_by_hooks;
+  FirnVector resting;     /* those that hooks asked for, held until a deep collection */
   guint64 generation;
 
   FirnAddressTable extras;

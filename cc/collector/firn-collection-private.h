@@ -15,6 +15,7 @@ void firn_collection_begin (FirnCollector *collector, FirnCollectionKind kind);
 void firn_collection_abandon (FirnCollector *collector);
 gboolean firn_collection_continue (FirnCollector *collector);
 void firn_collection_end_generation (FirnCollector *collector);
+void firn_collection_release_resting (FirnCollector *collector);
 
 gboolean firn_roots_continue (FirnCollector *collector);
 gboolean firn_judge_continue (FirnCollector *collector);

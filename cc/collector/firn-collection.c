@@ -5,18 +5,31 @@
 #include "collector/firn-verify-private.h"
 
 void
+firn_collection_release_resting (FirnCollector *collector)
+{
+  while (collector->resting.length > 0)
+    {
+      FirnObject *object = firn_stack_pop (&collector->resting);
+
+      object->state &= ~FIRN_STATE_RESTING;
+      firn_object_release (collector, object);
+    }
+}
+
+void
 firn_collection_begin (FirnCollector *collector, FirnCollectionKind kind)
 {
   FirnGraph *graph = &collector->graph;
 
   g_assert (collector->phase == FIRN_PHASE_IDLE);
 
+  if (kind != FIRN_COLLECTION_QUICK)
+    firn_collection_release_resting (collector);
+
   collector->kind = kind;
   collector->phase = FIRN_PHASE_FORGET_SKIPPABLE;
   collector->slice.work++;
   firn_vector_swap (&collector->purple.young, &collector->purple.unsorted);
-  if (kind != FIRN_COLLECTION_QUICK)
-    collector->purple.n_resting = 0;
 
   graph->husk = (FirnObject){ .klass = &firn_husk_class, .state = FIRN_STATE_LEAF };
   graph->stop_states = FIRN_STATE_LEAF | FIRN_STATE_SNOW_WHITE |
@@ -55,21 +68,6 @@ firn_collection_abandon (FirnCollector *collector)
   collector->phase = FIRN_PHASE_IDLE;
 }
 
-/* What a hook kept is a suspect again, but starts no collection: that would call the hook again,
- * and the program would never rest. */
-static void
-release_kept_by_hook (FirnCollector *collector, FirnObject *object)
-{
-  if (object->state >= 2 * FIRN_STATE_ONE &&
-      (object->state & (FIRN_STATE_BUFFERED | FIRN_STATE_LEAF)) == 0)
-    {
-      firn_purple_put (&collector->purple.old, object);
-      collector->purple.n_resting++;
-    }
-
-  firn_object_release (collector, object);
-}
-
 void
 firn_collection_end_generation (FirnCollector *collector)
 {
@@ -81,8 +79,6 @@ firn_collection_end_generation (FirnCollector *collector)
 
   while (kept.length > 0)
     firn_object_release (collector, firn_stack_pop (&kept));
-  while (collector->kept_by_hooks.length > 0)
-    release_kept_by_hook (collector, firn_stack_pop (&collector->kept_by_hooks));
 
   firn_vector_clear (&kept);
 }

@@ -10,7 +10,7 @@
 void firn_releases_add_field (FirnCollector *collector,
                               const FirnParticipant *participant,
                               gpointer thing);
-void firn_releases_add_unsafe (FirnCollector *collector, GDestroyNotify unref, gpointer data);
+
 void
 firn_releases_add_pin (FirnCollector *collector, FirnObject *stand_in, gboolean has_more_stages);
 gboolean firn_releases_are_due (const FirnCollector *collector, FirnSafePoint safe_point);

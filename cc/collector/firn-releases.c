@@ -13,14 +13,16 @@ typedef enum
 
 typedef struct
 {
-  GDestroyNotify unref;
+  const FirnParticipant *participant;
   gpointer thing;
   ReleaseKind kind;
 } Release;
 
 static void
-queue (FirnCollector *collector, gboolean is_safe, Release release)
+add (FirnCollector *collector, Release release)
 {
+  gboolean is_safe = firn_participant_is_safe_at_allocation (release.participant);
+
   *firn_vector_push (&collector->releases[is_safe], Release) = release;
 }
 
@@ -30,27 +32,16 @@ firn_releases_add_field (FirnCollector *collector,
                          gpointer thing)
 {
   if (participant->get_count != NULL)
-    queue (collector, firn_participant_is_safe_at_allocation (participant),
-           (Release){ participant->unref, thing, RELEASE_FIELD });
+    add (collector, (Release){ participant, thing, RELEASE_FIELD });
   else
     firn_participant_release (participant, thing);
-}
-
-/* For anything else that must not be released at an allocation. */
-void
-firn_releases_add_unsafe (FirnCollector *collector, GDestroyNotify unref, gpointer data)
-{
-  queue (collector, FALSE, (Release){ unref, data, RELEASE_FIELD });
 }
 
 void
 firn_releases_add_pin (FirnCollector *collector, FirnObject *stand_in, gboolean has_more_stages)
 {
-  const FirnParticipant *participant = stand_in->klass->participant;
-
-  queue (collector, firn_participant_is_safe_at_allocation (participant),
-         (Release){ participant->unref, firn_stand_in_get_thing (stand_in),
-                    has_more_stages ? RELEASE_PIN_AND_RETRY : RELEASE_PIN });
+  add (collector, (Release){ stand_in->klass->participant, firn_stand_in_get_thing (stand_in),
+                             has_more_stages ? RELEASE_PIN_AND_RETRY : RELEASE_PIN });
 }
 
 gboolean
@@ -67,7 +58,7 @@ firn_releases_run_one (FirnCollector *collector)
       *firn_vector_pop (&collector->releases[collector->releases[TRUE].length > 0], Release);
   FirnObject *survivor;
 
-  release.unref (release.thing);
+  release.participant->unref (release.thing);
   firn_collector_note_user_call (collector);
 
   survivor = release.kind != RELEASE_FIELD ? firn_stand_in_find (collector, release.thing) : NULL;

@@ -31,11 +31,28 @@ firn_cell_retire_slowly (FirnCollector *collector, FirnObject *cell)
   cell->state = FIRN_STATE_BUFFERED | FIRN_STATE_LEAF;
 }
 
+/* How far an object's arrays have been released. These lie in the order of the snow white stack. */
+typedef struct
+{
+  FirnObject *object;
+  gsize position;
+} Bookmark;
+
+static gsize
+take_bookmark (FirnCollector *collector, const FirnObject *object)
+{
+  FirnVector *bookmarks = &collector->bookmarks;
+
+  if (bookmarks->length == 0 || firn_vector_top (bookmarks, Bookmark)->object != object)
+    return 0;
+
+  return firn_vector_pop (bookmarks, Bookmark)->position;
+}
+
 static void
 revive (FirnCollector *collector, FirnObject *object)
 {
-  if (object == collector->wide_object)
-    collector->wide_object = NULL;
+  take_bookmark (collector, object);
 
   object->state &= ~(FIRN_STATE_SNOW_WHITE | FIRN_STATE_CONDEMNED);
   firn_object_restore_edges (object);
@@ -77,24 +94,18 @@ dismantle (FirnCollector *collector, FirnObject *object)
   return n_freed < limit;
 }
 
-/* Returns whether all the arrays are empty. Only the last object's place is remembered: one that
- * was overtaken starts again, and passes quickly over what it has released. */
+/* Returns whether all the arrays are empty. */
 static gboolean
 release_arrays (FirnCollector *collector, FirnObject *object)
 {
-  FirnWindow window = { object == collector->wide_object ? collector->wide_position : 0,
-                        FIRN_WINDOW_LENGTH };
+  FirnWindow window = { take_bookmark (collector, object), FIRN_WINDOW_LENGTH };
 
-  if (firn_edges_release_arrays (collector, object, FIRN_RELEASE_TO_FREE, window))
-    {
-      collector->wide_object = object;
-      collector->wide_position = window.first + window.length;
-      return FALSE;
-    }
+  if (!firn_edges_release_arrays (collector, object, FIRN_RELEASE_TO_FREE, window))
+    return TRUE;
 
-  if (object == collector->wide_object)
-    collector->wide_object = NULL;
-  return TRUE;
+  *firn_vector_push (&collector->bookmarks, Bookmark) =
+      (Bookmark){ object, window.first + window.length };
+  return FALSE;
 }
 
 static void

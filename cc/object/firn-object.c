@@ -293,19 +293,28 @@ firn_object_unsuspect (gpointer object)
  * firn_object_keep_for_generation:
  * @object: (type Firn.Object): an object of the calling thread's
  *
- * Holds a reference until [func@get_generation] changes. An object stamped with the generation is
- * then surely alive for as long as the stamp is current, and is a suspect again afterwards.
+ * Holds a reference at least until [func@get_generation] changes. An object stamped with the
+ * generation is then surely alive for as long as the stamp is current, and is a suspect again
+ * afterwards.
  */
 void
 firn_object_keep_for_generation (gpointer object)
 {
   FirnCollector *collector = firn_collector_get ();
+  FirnObject *self = object;
   gboolean is_from_hook = collector->schedule.running && collector->phase != FIRN_PHASE_IDLE;
 
   g_return_if_fail (FIRN_IS_THIS_THREADS (object));
 
-  firn_stack_push (is_from_hook ? &collector->kept_by_hooks : &collector->kept,
-                   firn_inline_ref (object));
+  /* Releasing it at the end would start a collection, which would call the hook again, and the
+   * program would never rest. So it waits for a deep collection that comes for some other reason. */
+  if (!is_from_hook)
+    firn_stack_push (&collector->kept, firn_inline_ref (self));
+  else if ((self->state & FIRN_STATE_RESTING) == 0)
+    {
+      firn_stack_push (&collector->resting, firn_inline_ref (self));
+      self->state |= FIRN_STATE_RESTING;
+    }
 }
 
 /**

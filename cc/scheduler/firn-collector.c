@@ -123,7 +123,6 @@ firn_attach_to_context (GMainContext *context)
   g_return_if_fail (context != NULL);
 
   firn_source_attach (context);
-  firn_thread_set_context (firn_collector_get (), context);
 }
 
 /**

@@ -60,7 +60,7 @@ get_deep_time (const FirnCollector *collector, FirnSafePoint safe_point)
 {
   if (is_short_of_resources (collector))
     return 0;
-  if (collector->purple.old.length <= collector->purple.n_resting && collector->kept.length == 0)
+  if (collector->purple.old.length == 0 && collector->kept.length == 0)
     return FIRN_NEVER;
 
   return apply_timer (collector, safe_point, collector->schedule.deep_allowed_at);

@@ -22,12 +22,17 @@ prepare (GSource *source, int *timeout)
 {
   FirnCollector *collector = get_runnable_collector ();
   gint64 now = g_source_get_time (source);
+  GMainContext *context = g_source_get_context (source);
   gboolean has_just_run;
   gint64 ready_at;
 
   *timeout = -1;
   if (collector == NULL)
     return FALSE;
+
+  /* This is the context that the thread may be about to sleep in. */
+  if (context != collector->loop.context && context != g_main_context_default ())
+    firn_thread_set_context (collector, context);
 
   /* Only an iteration that was not the collector's own doing can arm it anew. */
   if (collector->loop.state == FIRN_LOOP_WAITING ||
@@ -112,5 +117,4 @@ firn_source_follow_context (FirnCollector *collector)
     return;
 
   firn_source_attach (context);
-  firn_thread_set_context (collector, context);
 }

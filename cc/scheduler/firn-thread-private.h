@@ -20,7 +20,8 @@ gboolean firn_thread_adopt (const FirnObject *object);
 gboolean firn_thread_forward_release (FirnObject *object);
 void firn_thread_release_forwarded (FirnCollector *collector);
 
-/* Records the context to wake when a release is forwarded. */
+/* Records the context to wake when a release is forwarded. Letting go of the last one may run its
+ * sources' destroy functions, so this is not for an unref or an allocation. */
 void firn_thread_set_context (FirnCollector *collector, GMainContext *context);
 
 static inline FirnCollector *

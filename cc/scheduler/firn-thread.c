@@ -2,8 +2,7 @@
 
 #include "scheduler/firn-thread-private.h"
 
-#include "collector/firn-purple-private.h"
-#include "collector/firn-releases-private.h"
+#include "collector/firn-collection-private.h"
 #include "object/firn-extras-private.h"
 #include "scheduler/firn-scheduler-private.h"
 #include "scheduler/firn-source-private.h"
@@ -31,7 +30,8 @@ firn_collector_for_each_vector (FirnCollector *collector, void (*func) (FirnVect
     &purple->roots,          &purple->survivors,     &graph->tables[0],
     &graph->tables[1],       &graph->pending,        &graph->open,
     &graph->closed,          &collector->snow_white, &collector->releases[0],
-    &collector->releases[1], &collector->kept,       &collector->kept_by_hooks,
+    &collector->releases[1], &collector->kept,       &collector->resting,
+    &collector->bookmarks,
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (vectors); i++)
@@ -103,13 +103,18 @@ end_thread (gpointer data)
   /* The thread may have left from within a scope. */
   collector->schedule.n_inhibitors = 0;
 
+  firn_thread_set_context (collector, NULL);
+
   for (;;)
     {
-      firn_thread_set_context (collector, NULL);
       firn_scheduler_collect (collector);
 
+      /* Hooks may have kept things, and other threads may have forwarded more. */
+      firn_collection_release_resting (collector);
+
       g_mutex_lock (&lock);
-      if (collector->forwarded.length == 0 && collector->loop.context == NULL)
+      if (collector->forwarded.length == 0 && collector->snow_white.length == 0 &&
+          collector->kept.length == 0)
         break;
       g_mutex_unlock (&lock);
     }
@@ -215,7 +220,5 @@ firn_thread_set_context (FirnCollector *collector, GMainContext *context)
   collector->loop.context = context != NULL ? g_main_context_ref (context) : NULL;
   g_mutex_unlock (&lock);
 
-  /* A context's last reference runs its sources' destroy functions. [safe-point] */
-  if (old != NULL)
-    firn_releases_add_unsafe (collector, (GDestroyNotify) g_main_context_unref, old);
+  g_clear_pointer (&old, g_main_context_unref);
 }

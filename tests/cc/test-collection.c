@@ -175,6 +175,27 @@ test_wide_arrays_are_sliced (void)
   g_assert_cmpuint (stats ().longest_slice_work, <, 1100);
 }
 
+static void
+test_wide_release_is_not_set_back (void)
+{
+  Wide *wide = make_wide (20000);
+  g_autoptr (FirnWeakRef) last = firn_weak_ref_new (wide->items->pdata[19999]);
+  Item *item;
+
+  firn_unref (wide);
+  for (guint n_rounds = 0; (item = firn_weak_ref_get (last)) != NULL; n_rounds++)
+    {
+      Wide *other = wide_new ();
+
+      g_assert_cmpuint (n_rounds, <, 1000);
+      firn_unref (item);
+      other->items = g_ptr_array_new ();
+      g_ptr_array_set_size (other->items, 300);
+      firn_unref (other);
+      firn_run_steps (2000);
+    }
+}
+
 /* The array is freed, or tied into a cycle, at each step of a search through it in turn. */
 static void
 test_wide_array_changes_under_the_search (void)
@@ -386,11 +407,12 @@ test_stamping_hook_comes_to_rest (void)
 
   stamper->value = 1;
   firn_set (&stamper->next, stamper);
-  firn_unref (stamper);
+  firn_unref (firn_ref (stamper));
   g_assert_false (firn_run_steps (10000));
 
   stamper->value = 0;
-  run_collection (FIRN_COLLECTION_DEEP, 1);
+  firn_unref (stamper);
+  run_slices ();
   assert_alive (0);
 }
 
@@ -421,6 +443,7 @@ main (int argc, char **argv)
   add_test ("/collection/every-phase-is-sliced", test_every_phase_is_sliced);
   add_test ("/collection/giant-cycle-is-freed-in-slices", test_giant_cycle_is_freed_in_slices);
   add_test ("/collection/wide-arrays-are-sliced", test_wide_arrays_are_sliced);
+  add_test ("/collection/wide-release-is-not-set-back", test_wide_release_is_not_set_back);
   add_test ("/collection/wide-array-changes-under-the-search",
             test_wide_array_changes_under_the_search);
   add_test ("/collection/surplus-edge/within-a-group", test_surplus_edge_within_a_group);

@@ -279,13 +279,15 @@ test_unref_does_not_release_a_context (void)
 {
   GMainContext *first = g_main_context_new ();
   g_autoptr (GMainContext) second = g_main_context_new ();
-  GSource *source = g_idle_source_new ();
+  GSource *source = g_timeout_source_new_seconds (3600);
   gboolean is_destroyed = FALSE;
 
   g_source_set_callback (source, count_call, &is_destroyed, note_destroyed);
   g_source_attach (source, first);
   g_source_unref (source);
   firn_attach_to_context (first);
+  drop_ring ();
+  g_main_context_iteration (first, FALSE);
   g_main_context_unref (first);
 
   g_main_context_push_thread_default (second);
@@ -294,6 +296,20 @@ test_unref_does_not_release_a_context (void)
   run_until_at_rest (second);
   g_assert_true (is_destroyed);
   g_main_context_pop_thread_default (second);
+}
+
+static void
+test_context_that_never_runs_is_not_kept (void)
+{
+  GMainContext *context = g_main_context_new ();
+  g_autoptr (GSource) source = g_idle_source_new ();
+
+  g_source_attach (source, context);
+  g_main_context_push_thread_default (context);
+  drop_ring ();
+  g_main_context_pop_thread_default (context);
+  g_main_context_unref (context);
+  g_assert_true (g_source_is_destroyed (source));
 }
 
 static void
@@ -331,6 +347,8 @@ main (int argc, char **argv)
   add_test ("/scheduler/loop/attached-context", test_attached_context);
   add_test ("/scheduler/loop/unref-does-not-release-a-context",
             test_unref_does_not_release_a_context);
+  add_test ("/scheduler/loop/context-that-never-runs-is-not-kept",
+            test_context_that_never_runs_is_not_kept);
   add_test ("/scheduler/loop/other-threads-loop", test_other_threads_loop);
   return g_test_run ();
 }

@@ -134,6 +134,7 @@ static void
 test_releases_wake_the_owner (void)
 {
   g_autoptr (GAsyncQueue) queue = g_async_queue_new ();
+  g_autoptr (GMainContext) context = g_main_context_new ();
   GThread *workers[3];
 
   n_finalized = n_finalized_elsewhere = 0;
@@ -142,8 +143,9 @@ test_releases_wake_the_owner (void)
   for (gsize i = 0; i < 20000 * G_N_ELEMENTS (workers); i++)
     g_async_queue_push (queue, make_watched_cycle ());
 
+  firn_attach_to_context (context);
   while (stats ().objects_alive > 0)
-    g_main_context_iteration (NULL, TRUE);
+    g_main_context_iteration (context, TRUE);
   for (gsize i = 0; i < G_N_ELEMENTS (workers); i++)
     g_thread_join (workers[i]);
 
