@@ -12,7 +12,13 @@
 static FIRN_ALWAYS_INLINE void
 condemn (gpointer collector, FirnObject *member)
 {
-  member->state |= FIRN_STATE_CONDEMNED | FIRN_STATE_LEAF;
+  member->state |= FIRN_STATE_LEAF;
+
+  /* A part lives and dies with its owner, which may have changed since the group was found. */
+  if (firn_object_has_trait (member, FIRN_TRAIT_PART))
+    return;
+
+  member->state |= FIRN_STATE_CONDEMNED;
   firn_extras_clear_weak_ref (collector, member);
 }
 

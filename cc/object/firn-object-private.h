@@ -40,6 +40,14 @@ firn_object_has_trait (const FirnObject *object, FirnTraits traits)
   return (object->klass->traits & traits) != 0;
 }
 
+/* The object whose death is this one's. */
+static inline FirnObject *
+firn_object_get_whole (FirnObject *object)
+{
+  return firn_object_has_trait (object, FIRN_TRAIT_PART) ? object->klass->get_owner (object)
+                                                         : object;
+}
+
 static inline gboolean
 firn_object_is_held (const FirnObject *object)
 {

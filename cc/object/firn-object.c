@@ -228,7 +228,7 @@ firn_object_get_count (gconstpointer object)
  * firn_object_is_condemned:
  * @object: (type Firn.Object): an object of the calling thread's
  *
- * Checks whether the object was proved garbage and unlinked, as opposed to losing its last
+ * Checks whether the object, or a part's owner, was proved garbage, as opposed to losing its last
  * reference. A table of uncounted pointers must not hand out a condemned object.
  *
  * Returns: `TRUE` if it was
@@ -238,7 +238,7 @@ firn_object_is_condemned (gconstpointer object)
 {
   g_return_val_if_fail (FIRN_IS_THIS_THREADS (object), FALSE);
 
-  return (((const FirnObject *) object)->state & FIRN_STATE_CONDEMNED) != 0;
+  return (firn_object_get_whole ((FirnObject *) object)->state & FIRN_STATE_CONDEMNED) != 0;
 }
 
 /**

@@ -26,18 +26,10 @@ static const FirnClass *weak_ref_get_class (void);
 
 FIRN_IMPLEMENT_CLASS (FirnWeakRef, weak_ref, FIRN_LAST_RELEASE (leave_target))
 
-/* The object whose death is this one's. */
-static FirnObject *
-get_whole (FirnObject *object)
-{
-  return firn_object_has_trait (object, FIRN_TRAIT_PART) ? object->klass->get_owner (object)
-                                                         : object;
-}
-
 static gboolean
 is_dying (FirnObject *object)
 {
-  FirnObject *whole = get_whole (object);
+  FirnObject *whole = firn_object_get_whole (object);
 
   return !firn_object_is_held (whole) || (whole->state & FIRN_STATE_CONDEMNED) != 0;
 }
@@ -59,8 +51,8 @@ firn_weak_ref_new (gpointer object)
   g_return_val_if_fail (FIRN_IS_THIS_THREADS (object), NULL);
 
   /* The program has it in hand outside the collector, so it has been revived. */
-  if (!collector->schedule.running && firn_object_is_held (get_whole (object)))
-    get_whole (object)->state &= ~FIRN_STATE_CONDEMNED;
+  if (!collector->schedule.running && firn_object_is_held (firn_object_get_whole (object)))
+    firn_object_get_whole (object)->state &= ~FIRN_STATE_CONDEMNED;
 
   extras = firn_extras_ensure (collector, object);
   if (extras->weak_ref != NULL)

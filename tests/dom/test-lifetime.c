@@ -268,6 +268,38 @@ test_unlinked_tree_stays_whole (void)
   assert_xml (upgraded, "<live><a><b/><b/><b/></a></live>");
 }
 
+/* The node is then held only by garbage, and may stand in its group, but its new tree is alive. */
+static void
+test_node_leaves_garbage_in_mid_collection (void)
+{
+  for (guint n_steps = 0; n_steps < 40; n_steps++)
+    {
+      g_autoptr (FirnDomNode) live = parse ("<live/>");
+      FirnDomNode *garbage = parse ("<a><b/></a>");
+      g_autoptr (FirnWeakRef) weak_ref = firn_weak_ref_new (find (garbage, "b"));
+      FirnDomNode *b;
+
+      firn_dom_node_set_user_data (garbage, garbage);
+      firn_dom_node_set_user_data (find (garbage, "a"), find (garbage, "b"));
+      run_slices ();
+      firn_dom_node_unref (garbage);
+      for (guint i = 0; i < n_steps; i++)
+        firn_run_steps (1);
+
+      b = firn_weak_ref_get (weak_ref);
+      if (b == NULL)
+        continue;
+
+      firn_dom_node_append_child (find (live, "live"), b, NULL);
+      firn_dom_node_unref (b);
+      run_slices ();
+
+      g_assert_false (firn_object_is_condemned (b));
+      g_assert_true (firn_weak_ref_get (weak_ref) == b);
+      firn_dom_node_unref (b);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -283,5 +315,7 @@ main (int argc, char **argv)
   add_test ("/lifetime/document-in-use-is-skipped", test_document_in_use_is_skipped);
   add_test ("/lifetime/stamp-lasts-one-generation", test_stamp_lasts_one_generation);
   add_test ("/lifetime/unlinked-tree-stays-whole", test_unlinked_tree_stays_whole);
+  add_test ("/lifetime/node-leaves-garbage-in-mid-collection",
+            test_node_leaves_garbage_in_mid_collection);
   return g_test_run ();
 }
