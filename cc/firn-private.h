@@ -127,6 +127,19 @@ struct _FirnCollector
   int has_forwarded; /* atomic */
 };
 
+static inline guint64
+firn_collector_count_objects (const FirnCollector *collector)
+{
+  return collector->heap.head.n_made - collector->stats.objects_freed;
+}
+
+/* Native objects and tracked things together. */
+static inline guint64
+firn_collector_get_population (const FirnCollector *collector)
+{
+  return firn_collector_count_objects (collector) + collector->stand_ins.n_entries;
+}
+
 static inline void
 firn_collector_note_user_call (FirnCollector *collector)
 {

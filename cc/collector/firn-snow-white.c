@@ -64,12 +64,8 @@ revive (FirnCollector *collector, FirnObject *object)
 static gboolean
 finalize (FirnCollector *collector, FirnObject *object)
 {
-  gboolean has_finalizer = FALSE;
-
-  for (guint i = 0; i < object->klass->n_others; i++)
-    has_finalizer |= object->klass->others[i].kind == FIRN_DECLARES_FINALIZE;
-
-  if (!has_finalizer || (object->state & FIRN_STATE_FINALIZED) != 0)
+  if (!firn_object_has_trait (object, FIRN_TRAIT_FINALIZER) ||
+      (object->state & FIRN_STATE_FINALIZED) != 0)
     return TRUE;
 
   object->state += FIRN_STATE_ONE + FIRN_STATE_FINALIZED;
@@ -184,7 +180,7 @@ free_batch (FirnCollector *collector)
       /* The class seldom changes, and reading the fields need not then wait for it. */
       if (G_UNLIKELY (object->klass != klass))
         {
-          if (firn_object_has_trait (object, FIRN_TRAIT_OWNS_MORE | FIRN_TRAIT_DESTRUCTOR))
+          if (firn_object_has_trait (object, FIRN_TRAIT_OWNS_MORE))
             break;
           klass = object->klass;
           fields = klass->refs;

@@ -186,8 +186,7 @@ unlink_carefully (FirnCollector *collector, const FirnGroup *group)
 void
 firn_group_unlink (FirnCollector *collector, const FirnGroup *group)
 {
-  if ((group->traits &
-       (FIRN_TRAIT_CAREFUL_UNLINK | FIRN_TRAIT_OWNS_MORE | FIRN_TRAIT_DESTRUCTOR)) == 0 &&
+  if ((group->traits & (FIRN_TRAIT_CAREFUL_UNLINK | FIRN_TRAIT_OWNS_MORE)) == 0 &&
       firn_group_fits_in_step (collector, group))
     free_outright (collector, group);
   else if ((group->traits & FIRN_TRAIT_CAREFUL_UNLINK) == 0)

@@ -119,18 +119,23 @@ take_cells (FirnHeap *heap, FirnSlab *slab, gsize limit)
   return first;
 }
 
+static FirnObject *
+pop_cell (FirnObject **list)
+{
+  FirnObject *cell = *list;
+
+  *list = firn_inline_next_free (cell);
+  return cell;
+}
+
 /* Returns a cell from the inline list, or NULL. */
 FirnObject *
 firn_heap_take_stocked (FirnHeap *heap, gsize size)
 {
   gsize cell_size;
   FirnObject **stock = &heap->head.free_cells[get_size_class (size, &cell_size)];
-  FirnObject *cell = *stock;
 
-  if (cell != NULL)
-    *stock = firn_inline_next_free (cell);
-
-  return cell;
+  return *stock != NULL ? pop_cell (stock) : NULL;
 }
 
 FirnObject *
@@ -151,8 +156,7 @@ firn_heap_take (FirnHeap *heap, gsize size, gsize stock_bytes)
                            heap->poisons ? 1 : 1 + stock_bytes / cell_size);
     }
 
-  cell = *stock;
-  *stock = firn_inline_next_free (cell);
+  cell = pop_cell (stock);
   if (heap->poisons)
     firn_unpoison (cell, size);
 
@@ -175,11 +179,8 @@ return_cell (FirnHeap *heap, FirnObject *cell)
 static void
 end_oldest_quarantine (FirnHeap *heap)
 {
-  FirnObject *cell = heap->quarantine.oldest;
-
-  heap->quarantine.oldest = firn_inline_next_free (cell);
   heap->quarantine.length--;
-  return_cell (heap, cell);
+  return_cell (heap, pop_cell (&heap->quarantine.oldest));
 }
 
 static void
@@ -216,12 +217,7 @@ firn_heap_return_stock (FirnHeap *heap)
 
   for (guint i = 0; i < FIRN_INLINE_SIZE_CLASSES; i++)
     while (heap->head.free_cells[i] != NULL)
-      {
-        FirnObject *cell = heap->head.free_cells[i];
-
-        heap->head.free_cells[i] = firn_inline_next_free (cell);
-        firn_heap_free (heap, cell);
-      }
+      firn_heap_free (heap, pop_cell (&heap->head.free_cells[i]));
 }
 
 /* Takes over every slab of a heap that has no stock. */

@@ -12,14 +12,14 @@ typedef enum
 {
   FIRN_TRAIT_OTHER_EDGES = 1 << 0,    /* edges besides those fields */
   FIRN_TRAIT_CAREFUL_UNLINK = 1 << 1, /* unlinking may run the program's code or leave edges */
-  FIRN_TRAIT_DESTRUCTOR = 1 << 2,     /* a finalizer or a dismantler */
+  FIRN_TRAIT_FINALIZER = 1 << 2,
   FIRN_TRAIT_LAST_RELEASE = 1 << 3,
   FIRN_TRAIT_SKIPS = 1 << 4,
   FIRN_TRAIT_PART = 1 << 5,
   FIRN_TRAIT_STAND_IN = 1 << 6,
   FIRN_TRAIT_UNCOUNTED = 1 << 7,
   FIRN_TRAIT_UNSAFE_AT_ALLOCATION = 1 << 8,
-  FIRN_TRAIT_OWNS_MORE = 1 << 9, /* any declaration besides those fields and skip hooks */
+  FIRN_TRAIT_OWNS_MORE = 1 << 9, /* freeing takes more than releasing those fields */
 
   /* These are for groups alone. */
   FIRN_TRAIT_DOUBTFUL = 1 << 10,    /* an edge outnumbered its target's count */

@@ -209,7 +209,7 @@ firn_get_stats (FirnStats *stats)
 
   *stats = collector->stats;
   stats->objects_made = collector->heap.head.n_made;
-  stats->objects_alive = stats->objects_made - stats->objects_freed;
+  stats->objects_alive = firn_collector_count_objects (collector);
   stats->things_tracked = collector->stand_ins.n_entries;
   stats->heap_bytes = collector->heap.slab_bytes;
   stats->suspects = purple->young.length + purple->old.length + purple->unsorted.length +

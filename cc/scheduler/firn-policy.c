@@ -184,8 +184,7 @@ firn_policy_note_activity (FirnCollector *collector, gint64 now)
 {
   FirnSchedule *schedule = &collector->schedule;
 
-  if (collector->heap.head.n_made == collector->stats.objects_freed &&
-      collector->stand_ins.n_entries == 0)
+  if (firn_collector_get_population (collector) == 0)
     return;
 
   schedule->last_activity_at = now;

@@ -177,8 +177,7 @@ collect_once (FirnCollector *collector, FirnCollectionKind kind, Progress *progr
   begin_collection (collector, kind);
   finish_work_in_hand (collector);
 
-  population =
-      collector->heap.head.n_made - collector->stats.objects_freed + collector->stand_ins.n_entries;
+  population = firn_collector_get_population (collector);
   progress->n_fruitless =
       population < progress->smallest_population ? 0 : progress->n_fruitless + 1;
   progress->smallest_population = MIN (progress->smallest_population, population);

@@ -147,7 +147,7 @@ adopt_locked (FirnCollector *orphan)
 
   firn_heap_merge (&collector->heap, &orphan->heap);
   firn_extras_merge (collector, orphan);
-  collector->heap.head.n_made += orphan->heap.head.n_made - orphan->stats.objects_freed;
+  collector->heap.head.n_made += firn_collector_count_objects (orphan);
 
   /* A generation stamp from either thread must not come true again under the other's count. */
   collector->generation = MAX (collector->generation, orphan->generation + 1);
