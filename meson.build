@@ -30,7 +30,6 @@ add_project_arguments(
   language: 'c',
 )
 
-gobject_dep = dependency('gobject-2.0', version: '>= 2.74')
 gio_dep = dependency('gio-2.0', version: '>= 2.74')
 libxml_dep = dependency('libxml-2.0', version: '>= 2.9.14')
 build_gir = dependency('gobject-introspection-1.0', required: get_option('introspection')).found()

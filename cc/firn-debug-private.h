@@ -10,7 +10,10 @@ typedef enum
   FIRN_DEBUG_ZEAL = 1 << 1,
   FIRN_DEBUG_STATS = 1 << 2,
   FIRN_DEBUG_NO_SKIP = 1 << 3,
+  FIRN_DEBUG_REPORT = 1 << 4,
+  FIRN_DEBUG_REPORT_HELD = 1 << 5,
 } FirnDebugFlags;
 
 FirnDebugFlags firn_debug_read_flags (void);
+FirnReportMode firn_debug_get_report_mode (FirnDebugFlags flags);
 void firn_debug_print_stats (void);

@@ -6,13 +6,21 @@ FirnDebugFlags
 firn_debug_read_flags (void)
 {
   static const GDebugKey keys[] = {
-    { "verify", FIRN_DEBUG_VERIFY },
-    { "zeal", FIRN_DEBUG_ZEAL },
-    { "stats", FIRN_DEBUG_STATS },
-    { "no-skip", FIRN_DEBUG_NO_SKIP },
+    { "verify", FIRN_DEBUG_VERIFY }, { "zeal", FIRN_DEBUG_ZEAL },
+    { "stats", FIRN_DEBUG_STATS },   { "no-skip", FIRN_DEBUG_NO_SKIP },
+    { "report", FIRN_DEBUG_REPORT }, { "report-held", FIRN_DEBUG_REPORT_HELD },
   };
 
   return g_parse_debug_string (g_getenv ("FIRN_DEBUG"), keys, G_N_ELEMENTS (keys));
+}
+
+FirnReportMode
+firn_debug_get_report_mode (FirnDebugFlags flags)
+{
+  if ((flags & FIRN_DEBUG_REPORT_HELD) != 0)
+    return FIRN_REPORT_HELD;
+
+  return (flags & FIRN_DEBUG_REPORT) != 0 ? FIRN_REPORT_GARBAGE : FIRN_REPORT_OFF;
 }
 
 #define U64 "%" G_GUINT64_FORMAT

@@ -15,6 +15,8 @@
  * [snow-white] An object has SNOW_WHITE set exactly while it is on the snow white stack, once.
  * [husk]       A cell that the collector may still point at is not reused. It stays as a husk,
  *              with no count and no edges, until a purple stack gives it up.
+ * [registry]   A GObject is read only under the registry's lock, and the lock is let go before any
+ *              code of the program's runs, but for traverse callbacks and skip hooks.
  * [part]       A part holds one reference to its owner exactly while its own count is not zero. */
 
 #pragma once
@@ -28,6 +30,7 @@
 typedef enum
 {
   FIRN_PHASE_IDLE,
+  FIRN_PHASE_SWEEP,
   FIRN_PHASE_FORGET_SKIPPABLE,
   FIRN_PHASE_SEARCH,
   FIRN_PHASE_JUDGE,
@@ -41,8 +44,30 @@ typedef struct
   FirnVector unsorted;  /* young ones that forget-skippable has yet to see */
   FirnVector roots;     /* those that it has let through */
   FirnVector survivors; /* suspects and husks put by until the collection ends */
-
+  FirnVector waiting;   /* suspects that came up at an allocation, where they may not be touched */
 } FirnPurpleBuffer;
+
+typedef enum
+{
+  FIRN_RELEASE_ANYWHERE,
+  FIRN_RELEASE_FROM_LOOP, /* or from a call; so are the next two */
+  FIRN_RELEASE_LAST,      /* when the others are done */
+  FIRN_RELEASE_LATER,     /* when a deep or full collection next begins */
+  FIRN_N_RELEASE_QUEUES,
+} FirnReleaseQueue;
+
+/* What reading one GObject costs, in native objects. */
+#define FIRN_GOBJECT_WORK 4
+
+/* This thread's share of the GObject registry. */
+typedef struct
+{
+  gboolean holds_lock;
+  gsize n_tracked;
+  guint64 n_ever_tracked;
+  gsize sweep_position;
+  FirnAddressEntry *abandoned; /* entries that other threads have ended; under the lock */
+} FirnRegistryShare;
 
 /* What objects have declared that they hold. */
 typedef struct
@@ -73,6 +98,16 @@ typedef struct
   gint64 first_activity_at; /* since the last full collection; 0 for none */
   gint64 last_activity_at;
 
+  /* GObjects give no sign when their counts fall, and wait for the loop. */
+  gboolean needs_sweep;
+  guint64 loop_slice_at;   /* the allocation, at the last slice that could touch them */
+  guint n_spoiled;         /* collections in a row that allocation made leave some out */
+  guint64 n_gobjects_paid; /* so many may have been made before slices have to lengthen */
+  guint64 n_gobjects_at_begin;
+  guint64 n_gobjects_at_probe;
+  guint descriptors; /* in use, in FIRN_DESCRIPTOR_SAMPLES parts of the limit */
+  guint short_at_descriptors;
+
   gboolean began_at_allocation;
   guint64 began_at_total_us;
 } FirnSchedule;
@@ -80,7 +115,8 @@ typedef struct
 typedef enum
 {
   FIRN_LOOP_WAITING,
-  FIRN_LOOP_DISPATCHED,
+  FIRN_LOOP_DISPATCHED, /* with work left */
+  FIRN_LOOP_FINISHED,
   FIRN_LOOP_YIELDED,
 } FirnLoopState;
 
@@ -96,18 +132,20 @@ struct _FirnCollector
 {
   FirnHeap heap; /* first, since firn_inline_heap points at it */
   FirnDebugFlags debug;
+  FirnReportMode report_mode;
 
   FirnPurpleBuffer purple;
   FirnVector snow_white;
-  FirnVector bookmarks;   /* in the wide arrays of snow white objects */
-  FirnVector releases[2]; /* references to foreign things, by whether allocation may release them */
-  FirnVector kept;        /* references held until the generation ends */
-  FirnVector resting;     /* those that hooks asked for, held until a deep collection */
+  FirnVector bookmarks;                       /* in the wide arrays of snow white objects */
+  FirnVector releases[FIRN_N_RELEASE_QUEUES]; /* references to anything but native objects */
+  FirnVector kept;                            /* references held until the generation ends */
+  FirnVector resting; /* those that hooks asked for, held until a deep collection */
   guint64 generation;
 
   FirnAddressTable extras;
   FirnAddressTable stand_ins;
   GPtrArray *stand_in_classes;
+  FirnRegistryShare gobjects;
   FirnCost cost;
 
   FirnPhase phase;
@@ -137,7 +175,18 @@ firn_collector_count_objects (const FirnCollector *collector)
 static inline guint64
 firn_collector_get_population (const FirnCollector *collector)
 {
-  return firn_collector_count_objects (collector) + collector->stand_ins.n_entries;
+  return firn_collector_count_objects (collector) + collector->stand_ins.n_entries +
+         collector->gobjects.n_tracked;
+}
+
+/* The GObject participant is Firn's own code, and charges for the callbacks that it makes. */
+static inline void
+firn_collector_charge_participant (FirnCollector *collector, const FirnClass *klass)
+{
+  if ((klass->traits & FIRN_TRAIT_REGISTERED) != 0)
+    collector->slice.work += FIRN_GOBJECT_WORK;
+  else
+    firn_slice_charge_callback (&collector->slice);
 }
 
 static inline void

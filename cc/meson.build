@@ -1,12 +1,21 @@
 firn_introspected_headers = files(
   'firn/firn-collector.h',
+  'firn/firn-gobject.h',
   'firn/firn-object.h',
   'firn/firn-participant.h',
+  'firn/firn-report.h',
+  'firn/firn-signal.h',
   'firn/firn-types.h',
   'firn/firn-visitor.h',
   'firn/firn-weak-ref.h',
 )
-firn_macro_headers = files('firn/firn-class.h', 'firn/firn-inline.h', 'firn/firn.h')
+firn_macro_headers = files(
+  'firn/firn-class.h',
+  'firn/firn-gobject-class.h',
+  'firn/firn-inline.h',
+  'firn/firn-redirect.h',
+  'firn/firn.h',
+)
 
 # The tests build the library again with a bug planted in each of these.
 firn_mutable_sources = {
@@ -20,9 +29,25 @@ firn_other_sources = files(
   'collector/firn-releases.c',
   'collector/firn-roots.c',
   'collector/firn-snow-white.c',
+  'collector/firn-sort.c',
   'collector/firn-unlink.c',
   'collector/firn-verify.c',
   'firn-debug.c',
+  'gobject/firn-data.c',
+  'gobject/firn-declare.c',
+  'gobject/firn-fields.c',
+  'gobject/firn-gio-adapters.c',
+  'gobject/firn-gobject-participant.c',
+  'gobject/firn-gobject.c',
+  'gobject/firn-hooks.c',
+  'gobject/firn-layout.c',
+  'gobject/firn-ledger.c',
+  'gobject/firn-payload.c',
+  'gobject/firn-registry.c',
+  'gobject/firn-signal.c',
+  'gobject/firn-type.c',
+  'inspect/firn-report.c',
+  'inspect/firn-snapshot.c',
   'memory/firn-address-table.c',
   'memory/firn-heap.c',
   'memory/firn-pages.c',
@@ -36,6 +61,7 @@ firn_other_sources = files(
   'object/firn-stand-in.c',
   'object/firn-weak-ref.c',
   'scheduler/firn-collector.c',
+  'scheduler/firn-descriptors.c',
   'scheduler/firn-policy.c',
   'scheduler/firn-scheduler.c',
   'scheduler/firn-slice.c',
@@ -51,7 +77,7 @@ libfirn = library(
   firn_sources,
   c_args: firn_c_args,
   link_args: library_link_args,
-  dependencies: gobject_dep,
+  dependencies: gio_dep,
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
   install: true,
@@ -65,7 +91,7 @@ pkgconfig.generate(
   description: 'Reference counting whose cycles get collected',
   filebase: 'firn-' + api_version,
   subdirs: header_dir,
-  requires: gobject_dep,
+  requires: gio_dep,
 )
 
 if build_gir
@@ -78,7 +104,7 @@ if build_gir
     symbol_prefix: 'firn',
     header: 'firn/firn.h',
     export_packages: 'firn-' + api_version,
-    includes: 'GObject-2.0',
+    includes: 'Gio-2.0',
     fatal_warnings: true,
     install: true,
   )
@@ -87,6 +113,6 @@ endif
 firn_dep = declare_dependency(
   link_with: libfirn,
   include_directories: firn_includes,
-  dependencies: gobject_dep,
+  dependencies: gio_dep,
 )
 meson.override_dependency('firn-' + api_version, firn_dep)

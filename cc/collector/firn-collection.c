@@ -3,6 +3,9 @@
 #include "collector/firn-collection-private.h"
 
 #include "collector/firn-verify-private.h"
+#include "gobject/firn-hooks-private.h"
+#include "gobject/firn-registry-private.h"
+#include "inspect/firn-report-private.h"
 
 void
 firn_collection_release_resting (FirnCollector *collector)
@@ -21,15 +24,19 @@ firn_collection_begin (FirnCollector *collector, FirnCollectionKind kind)
 {
   FirnGraph *graph = &collector->graph;
 
-  g_assert (collector->phase == FIRN_PHASE_IDLE);
+  g_assert (collector->phase == FIRN_PHASE_IDLE && !collector->gobjects.holds_lock);
 
   if (kind != FIRN_COLLECTION_QUICK)
-    firn_collection_release_resting (collector);
+    {
+      firn_collection_release_resting (collector);
+      firn_releases_resume_later (collector);
+      firn_hooks_check_classes ();
+    }
 
   collector->kind = kind;
-  collector->phase = FIRN_PHASE_FORGET_SKIPPABLE;
+  collector->phase = FIRN_PHASE_SWEEP;
+  collector->gobjects.sweep_position = 0;
   collector->slice.work++;
-  firn_vector_swap (&collector->purple.young, &collector->purple.unsorted);
 
   graph->husk = (FirnObject){ .klass = &firn_husk_class, .state = FIRN_STATE_LEAF };
   graph->stop_states = FIRN_STATE_LEAF | FIRN_STATE_SNOW_WHITE |
@@ -37,7 +44,7 @@ firn_collection_begin (FirnCollector *collector, FirnCollectionKind kind)
   graph->n_kinds_asked = 0;
   graph->roots_cursor = 0;
   graph->was_paused = graph->found_garbage = graph->is_incomplete = FALSE;
-  graph->is_waiting_for_slice = FALSE;
+  graph->is_waiting_for_slice = graph->is_spoiled = FALSE;
 }
 
 static void
@@ -92,6 +99,13 @@ count_collection (FirnStats *stats, FirnCollectionKind kind)
 }
 
 static void
+begin_forget_skippable (FirnCollector *collector)
+{
+  collector->phase = FIRN_PHASE_FORGET_SKIPPABLE;
+  firn_vector_swap (&collector->purple.young, &collector->purple.unsorted);
+}
+
+static void
 begin_search (FirnCollector *collector)
 {
   collector->phase = FIRN_PHASE_SEARCH;
@@ -104,10 +118,14 @@ finish (FirnCollector *collector)
 {
   collector->phase = FIRN_PHASE_IDLE;
   count_collection (&collector->stats, collector->kind);
-  firn_collection_end_generation (collector);
 
   if ((collector->debug & FIRN_DEBUG_VERIFY) != 0)
     firn_verify_now_and_then (collector);
+  if (collector->report_mode != FIRN_REPORT_OFF && collector->kind == FIRN_COLLECTION_FULL)
+    firn_report_cycles (collector);
+
+  firn_registry_let_go (collector);
+  firn_collection_end_generation (collector);
 }
 
 /* Works on the present phase, and returns whether the whole collection has finished. */
@@ -116,6 +134,10 @@ firn_collection_continue (FirnCollector *collector)
 {
   switch (collector->phase)
     {
+    case FIRN_PHASE_SWEEP:
+      if (collector->kind != FIRN_COLLECTION_DEEP || firn_registry_sweep (collector))
+        begin_forget_skippable (collector);
+      break;
     case FIRN_PHASE_FORGET_SKIPPABLE:
       if (firn_purple_forget_skippable (collector))
         begin_search (collector);

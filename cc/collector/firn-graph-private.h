@@ -24,7 +24,11 @@ typedef struct
   guint64 counts; /* the sum of the members' counts, each as it was when visited */
   guint64 edges;  /* between members */
   FirnTraits traits;
-  guint32 n_pending_before; /* while open: the pending edges that are not its own */
+  union
+  {
+    guint32 n_pending_before; /* while open: the pending edges that are not its own */
+    guint32 next_stage;       /* once closed: above 0 if it has been through a stage of unlinking */
+  };
 } FirnGroup;
 
 typedef struct
@@ -33,7 +37,9 @@ typedef struct
   FirnVector pending; /* the targets of edges that are yet to be followed */
   FirnVector open;    /* FirnGroup: those on the search's path */
   FirnVector closed;  /* FirnGroup: those that may be garbage, each after all that it reaches */
-  FirnObject husk;    /* takes the place of a node that is freed */
+  FirnVector sort_nodes;
+  FirnVector sort_edges;
+  FirnObject husk; /* takes the place of a node that is freed */
 
   guint32 root;        /* the index of the present root */
   guint32 stop_states; /* edges to objects with these are not followed */
@@ -47,9 +53,16 @@ typedef struct
   guint64 judged_counts;
   gboolean is_waiting_for_slice;
 
+  guint32 n_gobjects;      /* visited from the present root */
+  gboolean has_firm_edges; /* from those */
+  guint stages;            /* of the edges in the group last proved, a bit each */
+  guint loose_stages;      /* those with a loose edge */
+  const FirnGroup *unlinking;
+
   gboolean root_was_paused;
   gboolean was_paused;
   gboolean found_garbage;
+  gboolean is_spoiled;    /* something was left out because it came up at an allocation */
   gboolean is_incomplete; /* a holder of things with no count may have been left out */
 } FirnGraph;
 
@@ -77,6 +90,23 @@ static inline FirnObject *
 firn_group_get_member (const FirnGraph *graph, const FirnGroup *group, guint32 position)
 {
   return *firn_graph_get_place (graph, group->first + position);
+}
+
+static inline gboolean
+firn_group_has (const FirnGraph *graph, const FirnGroup *group, const FirnObject *object)
+{
+  return object->index - group->first < group->size &&
+         *firn_graph_get_place (graph, object->index) == object;
+}
+
+static inline void
+firn_group_set_member (FirnGraph *graph,
+                       const FirnGroup *group,
+                       guint32 position,
+                       FirnObject *member)
+{
+  member->index = group->first + position;
+  *firn_graph_get_place (graph, member->index) = member;
 }
 
 /* Calls an inline function on each member, a block of the table at a time. */

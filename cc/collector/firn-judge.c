@@ -54,18 +54,62 @@ postpone (FirnCollector *collector, const FirnGroup *group)
 {
   FirnObject *member = firn_group_get_member (&collector->graph, group, 0);
 
+  collector->graph.is_spoiled |= !firn_traits_are_safe (collector, group->traits);
+
   /* A member that has died has made a suspect of another already. */
   if (firn_object_is_held (member))
     firn_purple_postpone (collector, member);
+}
+
+/* Makes the group of those members that are still held. */
+static void
+drop_the_dead (FirnCollector *collector, FirnGroup *group)
+{
+  FirnGraph *graph = &collector->graph;
+  guint32 n_survivors = 0;
+
+  for (guint32 i = 0; i < group->size; i++)
+    {
+      FirnObject *member = firn_group_get_member (graph, group, i);
+
+      if (firn_object_is_held (member))
+        {
+          firn_group_set_member (graph, group, i,
+                                 firn_group_get_member (graph, group, n_survivors));
+          firn_group_set_member (graph, group, n_survivors++, member);
+        }
+    }
+
+  collector->slice.work += group->size;
+  group->size = n_survivors;
+}
+
+/* Returns whether the group needs no more. */
+static gboolean
+prove_and_unlink (FirnCollector *collector, FirnGroup *group)
+{
+  FirnGraph *graph = &collector->graph;
+
+  if (!firn_group_fits_in_step (collector, group) && !graph->is_waiting_for_slice)
+    {
+      graph->is_waiting_for_slice = TRUE;
+      firn_slice_end_early (&collector->slice);
+      return FALSE;
+    }
+
+  graph->is_waiting_for_slice = FALSE;
+  if (group->next_stage > 0)
+    drop_the_dead (collector, group);
+
+  return group->size == 0 || !firn_group_prove (collector, group) ||
+         firn_group_unlink (collector, group);
 }
 
 /* Returns whether the group has been dealt with. */
 static gboolean
 judge (FirnCollector *collector, FirnGroup *group)
 {
-  FirnSlice *slice = &collector->slice;
-
-  if (is_surely_held (&collector->graph, group))
+  if (is_surely_held (&collector->graph, group) || collector->report_mode != FIRN_REPORT_OFF)
     return TRUE;
 
   if (!can_be_judged_now (collector, group))
@@ -74,22 +118,14 @@ judge (FirnCollector *collector, FirnGroup *group)
       return TRUE;
     }
 
+  /* The survivors of a stage go on at once, since all that they hold is waiting for them. */
+  if (group->next_stage > 0)
+    return prove_and_unlink (collector, group);
+
   if (!sum_counts (collector, group))
     return FALSE;
-  if (!deserves_recount (&collector->graph, group))
-    return TRUE;
 
-  if (!firn_group_fits_in_step (collector, group) && !collector->graph.is_waiting_for_slice)
-    {
-      collector->graph.is_waiting_for_slice = TRUE;
-      firn_slice_end_early (slice);
-      return FALSE;
-    }
-
-  if (firn_group_prove (collector, group))
-    firn_group_unlink (collector, group);
-
-  return TRUE;
+  return !deserves_recount (&collector->graph, group) || prove_and_unlink (collector, group);
 }
 
 gboolean

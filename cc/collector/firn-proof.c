@@ -11,12 +11,21 @@
 
 typedef struct
 {
+  gboolean is_garbage;
+  gboolean is_overcounted;
+  guint64 edges;
+  guint stages;
+  guint loose_stages;
+} Recount;
+
+typedef struct
+{
   FirnCollector *collector;
   gboolean is_pinned;
   gboolean has_changed;
   guint64 counts;
   guint32 next_index;
-  FirnRecount result;
+  Recount result;
 } Counter;
 
 /* For the length of the step, a member's index is its count less the edges seen to reach it. */
@@ -26,6 +35,9 @@ read_count (gpointer data, FirnObject *member)
   Counter *counter = data;
   guint64 count = firn_node_get_count (counter->collector, member);
 
+  /* A payload cannot be pinned, and goes with the last handler that holds it. */
+  if (counter->is_pinned && member == &counter->collector->graph.husk)
+    return;
   if (counter->is_pinned && !firn_object_has_trait (member, FIRN_TRAIT_UNCOUNTED))
     count--;
 
@@ -43,6 +55,11 @@ count_inner_edge (gpointer data, FirnObject *target, const char *name, FirnEdgeF
   if (!firn_object_is_owned_by (target, counter->collector) ||
       (target->state & FIRN_STATE_MEMBER) == 0)
     return;
+
+  if ((flags & FIRN_EDGE_KEPT) == 0)
+    counter->result.stages |= 1U << firn_edge_get_stage (flags);
+  if ((flags & FIRN_EDGE_LOOSE) != 0)
+    counter->result.loose_stages |= 1U << firn_edge_get_stage (flags);
 
   counter->result.edges++;
   counter->result.is_overcounted |= target->index-- == 0;
@@ -67,8 +84,8 @@ is_explained (const Counter *counter)
   return counter->result.edges == counter->counts && !counter->result.is_overcounted;
 }
 
-FirnRecount
-firn_group_recount (FirnCollector *collector, const FirnGroup *group, gboolean is_pinned)
+static Recount
+recount_group (FirnCollector *collector, const FirnGroup *group, gboolean is_pinned)
 {
   Counter counter = { .collector = collector, .is_pinned = is_pinned, .next_index = group->first };
 
@@ -80,6 +97,12 @@ firn_group_recount (FirnCollector *collector, const FirnGroup *group, gboolean i
   collector->slice.work += group->size + counter.result.edges;
   counter.result.is_garbage = !counter.has_changed && is_explained (&counter);
   return counter.result;
+}
+
+gboolean
+firn_group_is_held_from_outside (FirnCollector *collector, const FirnGroup *group)
+{
+  return !recount_group (collector, group, TRUE).is_garbage;
 }
 
 static gboolean
@@ -101,10 +124,12 @@ is_confirmed (const FirnGraph *graph, const FirnGroup *group)
 gboolean
 firn_group_prove (FirnCollector *collector, FirnGroup *group)
 {
-  FirnRecount recount = firn_group_recount (collector, group, FALSE);
+  Recount recount = recount_group (collector, group, FALSE);
   gboolean needs_audit = recount.is_overcounted || (group->traits & FIRN_TRAIT_DOUBTFUL) != 0 ||
                          (collector->debug & FIRN_DEBUG_VERIFY) != 0;
 
+  collector->graph.stages = recount.stages;
+  collector->graph.loose_stages = recount.loose_stages;
   group->edges = recount.edges;
   group->traits |= FIRN_TRAIT_OUTER_EDGES;
   if (needs_audit && !firn_verify_group_counts (collector, group))

@@ -9,6 +9,9 @@
 gboolean firn_purple_forget_skippable (FirnCollector *collector);
 gboolean firn_purple_keep_survivors (FirnCollector *collector);
 
+/* For a program that makes and frees things with no safe point between. */
+void firn_purple_drop_husks (FirnCollector *collector);
+
 static inline void
 firn_purple_put (FirnVector *stack, FirnObject *object)
 {

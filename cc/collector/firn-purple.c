@@ -7,11 +7,10 @@
 static gboolean
 can_skip (FirnCollector *collector, FirnObject *object)
 {
-  if (G_LIKELY (object->klass->can_skip == NULL) ||
-      !firn_traits_are_safe (collector, object->klass->traits))
+  if (G_LIKELY (object->klass->can_skip == NULL))
     return FALSE;
 
-  firn_slice_charge_callback (&collector->slice);
+  firn_collector_charge_participant (collector, object->klass);
   return firn_node_ask_skip_hook (collector, object, object->klass->can_skip);
 }
 
@@ -26,6 +25,12 @@ sort_suspect (FirnCollector *collector, FirnVector *from)
 
   /* It stays buffered whatever the hook does, and a yes only makes the entry stale. [buffered] */
   object->state |= FIRN_STATE_BUFFERED;
+  if (!firn_traits_are_safe (collector, object->klass->traits))
+    {
+      firn_stack_push (&purple->waiting, object);
+      return;
+    }
+
   if (can_skip (collector, object))
     object->state &= ~FIRN_STATE_PURPLE;
 
@@ -61,6 +66,9 @@ firn_purple_forget_skippable (FirnCollector *collector)
   while (!firn_slice_is_over (&collector->slice))
     if (purple->unsorted.length > 0)
       sort_suspect (collector, &purple->unsorted);
+    else if (purple->waiting.length > 0 &&
+             collector->slice.safe_point != FIRN_SAFE_POINT_ALLOCATION)
+      sort_suspect (collector, &purple->waiting);
     else if (purple->old.length > 0 && collector->kind != FIRN_COLLECTION_QUICK)
       sort_suspect (collector, &purple->old);
     else if (purple->survivors.length > 0 && collector->kind != FIRN_COLLECTION_QUICK)
@@ -93,4 +101,37 @@ firn_purple_keep_survivors (FirnCollector *collector)
       }
 
   return TRUE;
+}
+
+static void
+drop_stale_entries (FirnCollector *collector, FirnVector *stack)
+{
+  FirnVector entries = { 0 };
+
+  firn_vector_swap (&entries, stack);
+  while (entries.length > 0)
+    {
+      FirnObject *object = firn_purple_take (collector, &entries);
+
+      if (object != NULL)
+        firn_purple_put (stack, object);
+    }
+
+  firn_vector_clear (&entries);
+}
+
+/* The entries that go pay for the look at those that stay. */
+void
+firn_purple_drop_husks (FirnCollector *collector)
+{
+  static FirnObject nothing = { &firn_husk_class, FIRN_STATE_LEAF, G_MAXUINT32 };
+  FirnVector *pending = &collector->graph.pending;
+
+  /* [husk] */
+  for (gsize i = 0; i < pending->length; i++)
+    if ((*firn_vector_at (pending, FirnObject *, i))->klass == &firn_husk_class)
+      *firn_vector_at (pending, FirnObject *, i) = &nothing;
+
+  drop_stale_entries (collector, &collector->purple.young);
+  drop_stale_entries (collector, &collector->purple.waiting);
 }

@@ -2,28 +2,28 @@
 
 #include "collector/firn-releases-private.h"
 
-#include "object/firn-stand-in-private.h"
-
-typedef enum
-{
-  RELEASE_FIELD,
-  RELEASE_PIN,
-  RELEASE_PIN_AND_RETRY,
-} ReleaseKind;
+#include "gobject/firn-registry-private.h"
 
 typedef struct
 {
-  const FirnParticipant *participant;
+  GDestroyNotify release;
   gpointer thing;
-  ReleaseKind kind;
 } Release;
 
-static void
-add (FirnCollector *collector, Release release)
+void
+firn_releases_add (FirnCollector *collector,
+                   FirnReleaseQueue queue,
+                   GDestroyNotify release,
+                   gpointer thing)
 {
-  gboolean is_safe = firn_participant_is_safe_at_allocation (release.participant);
+  *firn_vector_push (&collector->releases[queue], Release) = (Release){ release, thing };
+}
 
-  *firn_vector_push (&collector->releases[is_safe], Release) = release;
+FirnReleaseQueue
+firn_releases_get_queue (const FirnParticipant *participant)
+{
+  return firn_participant_is_safe_at_allocation (participant) ? FIRN_RELEASE_ANYWHERE
+                                                              : FIRN_RELEASE_FROM_LOOP;
 }
 
 void
@@ -32,41 +32,43 @@ firn_releases_add_field (FirnCollector *collector,
                          gpointer thing)
 {
   if (participant->get_count != NULL)
-    add (collector, (Release){ participant, thing, RELEASE_FIELD });
+    firn_releases_add (collector, firn_releases_get_queue (participant), participant->unref, thing);
   else
     firn_participant_release (participant, thing);
 }
 
 void
-firn_releases_add_pin (FirnCollector *collector, FirnObject *stand_in, gboolean has_more_stages)
+firn_releases_add_pin (FirnCollector *collector, FirnReleaseQueue queue, FirnObject *stand_in)
 {
-  add (collector, (Release){ stand_in->klass->participant, firn_stand_in_get_thing (stand_in),
-                             has_more_stages ? RELEASE_PIN_AND_RETRY : RELEASE_PIN });
+  const FirnParticipant *participant = stand_in->klass->participant;
+
+  /* A GObject may lose its entry meanwhile. */
+  if (participant == &firn_gobject_participant)
+    firn_releases_add (collector, queue, g_object_unref, firn_entry_get_address (stand_in));
+  else
+    firn_releases_add (collector, queue, participant->unref, firn_stand_in_get_thing (stand_in));
 }
 
-gboolean
-firn_releases_are_due (const FirnCollector *collector, FirnSafePoint safe_point)
+void
+firn_releases_resume_later (FirnCollector *collector)
 {
-  return collector->releases[TRUE].length > 0 ||
-         (collector->releases[FALSE].length > 0 && safe_point != FIRN_SAFE_POINT_ALLOCATION);
+  FirnVector *later = &collector->releases[FIRN_RELEASE_LATER];
+
+  while (later->length > 0)
+    *firn_vector_push (&collector->releases[FIRN_RELEASE_FROM_LOOP], Release) =
+        *firn_vector_pop (later, Release);
 }
 
 void
 firn_releases_run_one (FirnCollector *collector)
 {
-  Release release =
-      *firn_vector_pop (&collector->releases[collector->releases[TRUE].length > 0], Release);
-  FirnObject *survivor;
+  FirnVector *queue = collector->releases;
+  Release next;
 
-  release.participant->unref (release.thing);
+  while (queue->length == 0)
+    queue++;
+
+  next = *firn_vector_pop (queue, Release);
+  next.release (next.thing);
   firn_collector_note_user_call (collector);
-
-  survivor = release.kind != RELEASE_FIELD ? firn_stand_in_find (collector, release.thing) : NULL;
-  if (survivor == NULL || (survivor->state & FIRN_STATE_LEAF) == 0)
-    return;
-
-  /* After the last stage it is no suspect: another collection could do nothing more for it. */
-  firn_object_restore_edges (survivor);
-  if (release.kind == RELEASE_PIN_AND_RETRY)
-    firn_object_suspect (collector, survivor);
 }

@@ -88,15 +88,14 @@ ask_for_extra_roots (FirnCollector *collector)
 {
   FirnGraph *graph = &collector->graph;
   const FirnClass *klass = g_ptr_array_index (collector->stand_in_classes, graph->n_kinds_asked);
+  FirnVisitor visitor = firn_visitor_make (collector, firn_search_add_pending, collector);
 
   collector->slice.work++;
   if (klass->participant->add_roots != NULL)
     {
       if (!firn_traits_are_safe (collector, klass->traits))
         graph->is_incomplete = TRUE;
-      else if (klass->participant->add_roots (
-                   &graph->roots_cursor,
-                   &(FirnVisitor){ collector, firn_search_add_pending, collector }))
+      else if (klass->participant->add_roots (&graph->roots_cursor, &visitor))
         return;
     }
 
@@ -133,7 +132,9 @@ firn_roots_continue (FirnCollector *collector)
 
   /* The dead must have released their edges before the judge subtracts any from what was seen. */
   while (!firn_slice_is_over (&collector->slice) &&
-         collector->snow_white.length + collector->releases[TRUE].length < SNOW_WHITE_BATCH)
+         collector->snow_white.length +
+                 firn_releases_count_due (collector, collector->slice.safe_point) <
+             SNOW_WHITE_BATCH)
     if (!try_next_root (collector))
       return !firn_collector_has_dead (collector);
 

@@ -15,8 +15,7 @@
  * The program runs between slices, so what a paused search finds is only a proposal. [proof] */
 
 #include "collector/firn-collection-private.h"
-#include "object/firn-edges-private.h"
-#include "scheduler/firn-thread-private.h"
+#include "gobject/firn-registry-private.h"
 
 /* What the edges of the object being visited have shown. */
 typedef struct
@@ -111,6 +110,7 @@ firn_search_add_pending (gpointer data, FirnObject *target, const char *name, Fi
   FirnCollector *collector = data;
 
   collector->slice.work++;
+  collector->graph.has_firm_edges |= (flags & FIRN_EDGE_LOOSE) == 0;
   if (may_look_at (collector, target))
     firn_stack_push (&collector->graph.pending, target);
 }
@@ -134,18 +134,30 @@ merge_groups (FirnGraph *graph, FirnGroup *group, const Edges *edges)
     }
 }
 
+static void
+visit_window (FirnCollector *collector, FirnObject *object)
+{
+  FirnGraph *graph = &collector->graph;
+  FirnVisitor visitor = firn_visitor_make (collector, firn_search_add_pending, collector);
+
+  visitor.window = (FirnWindow){ graph->wide_position, FIRN_WINDOW_LENGTH };
+  firn_edges_visit_others (object, &visitor);
+  graph->wide_position = visitor.has_more ? graph->wide_position + FIRN_WINDOW_LENGTH : 0;
+}
+
 /* Makes pending the edges that are not FIRN_REF() fields, and returns the count. */
 static guint64
 begin_unusual_visit (FirnCollector *collector, FirnObject *object, gboolean by_edge)
 {
-  FirnGraph *graph = &collector->graph;
-  FirnVisitor visitor = { collector, firn_search_add_pending, collector };
-
   if (firn_object_has_trait (object, FIRN_TRAIT_UNCOUNTED))
     *firn_stand_in_get_edges_in (object) = by_edge;
 
-  if (firn_edges_visit_others (object, &visitor, (FirnWindow){ 0, FIRN_WINDOW_LENGTH }))
-    graph->wide_position = FIRN_WINDOW_LENGTH;
+  if (object->klass->participant == &firn_gobject_participant)
+    collector->graph.n_gobjects++;
+  else
+    collector->graph.has_firm_edges = TRUE;
+
+  visit_window (collector, object);
 
   return firn_node_get_count (collector, object);
 }
@@ -156,11 +168,14 @@ continue_wide_visit (FirnCollector *collector)
 {
   FirnGraph *graph = &collector->graph;
   FirnObject *object = *firn_vector_top (&graph->tables[0], FirnObject *);
-  FirnVisitor visitor = { collector, firn_search_add_pending, collector };
-  FirnWindow window = { graph->wide_position, FIRN_WINDOW_LENGTH };
 
-  graph->wide_position =
-      firn_edges_visit_arrays (object, &visitor, window) ? window.first + window.length : 0;
+  if (firn_traits_are_safe (collector, object->klass->traits))
+    visit_window (collector, object);
+  else
+    {
+      graph->wide_position = 0;
+      firn_search_leave_out (collector, object);
+    }
 }
 
 /* Returns the target of one of the object's edges, to visit next, or NULL. */
@@ -208,6 +223,14 @@ visit (FirnCollector *collector, FirnGroup *group, FirnObject *object, gboolean 
 }
 
 /* Leaving an object out is safe: its references then count as coming from outside. */
+void
+firn_search_leave_out (FirnCollector *collector, FirnObject *object)
+{
+  collector->graph.is_incomplete = TRUE;
+  collector->graph.is_spoiled |= !firn_traits_are_safe (collector, object->klass->traits);
+  firn_purple_postpone (collector, object);
+}
+
 gboolean
 firn_search_may_visit (FirnCollector *collector, FirnObject *object, FirnSkipFunc skip_hook)
 {
@@ -217,8 +240,7 @@ firn_search_may_visit (FirnCollector *collector, FirnObject *object, FirnSkipFun
       ((traits & FIRN_TRAIT_UNCOUNTED) == 0 || collector->kind != FIRN_COLLECTION_QUICK))
     return !firn_node_ask_skip_hook (collector, object, skip_hook);
 
-  collector->graph.is_incomplete = TRUE;
-  firn_purple_postpone (collector, object);
+  firn_search_leave_out (collector, object);
   return FALSE;
 }
 
@@ -266,7 +288,8 @@ can_go_at_once (const FirnCollector *collector, const FirnGroup *group)
 {
   return group->edges == group->counts &&
          (group->traits & (FIRN_TRAIT_UNCOUNTED | FIRN_TRAIT_DOUBTFUL)) == 0 &&
-         !collector->graph.root_was_paused && firn_group_fits_in_step (collector, group);
+         !collector->graph.root_was_paused && collector->report_mode == FIRN_REPORT_OFF &&
+         firn_group_fits_in_step (collector, group);
 }
 
 /* With no pause and every edge tallied, the search was itself the proof, unless a participant or
@@ -279,6 +302,18 @@ is_proved (FirnCollector *collector, FirnGroup *group)
     return TRUE;
 
   return firn_group_prove (collector, group);
+}
+
+/* The commonest cycle of GObjects: each has one plain field that holds the next. The search has
+ * proved it, and left it in the order in which it should die. */
+static gboolean
+is_simple_ring (const FirnCollector *collector, const FirnGroup *group)
+{
+  const FirnGraph *graph = &collector->graph;
+
+  return graph->n_gobjects == group->size && group->edges == group->size &&
+         !graph->has_firm_edges && group->size <= FIRN_MAX_DEATH_DEPTH &&
+         (group->traits & FIRN_TRAIT_UNTALLIED) == 0 && (collector->debug & FIRN_DEBUG_VERIFY) == 0;
 }
 
 static void
@@ -294,10 +329,18 @@ close_root_group (FirnCollector *collector, FirnGroup *group)
       if (needs_judging (group))
         *firn_vector_push (&graph->closed, FirnGroup) = *group;
     }
+  else if (is_simple_ring (collector, group))
+    {
+      firn_group_open_ring (collector, group);
+      firn_vector_drop (&graph->tables[0], gpointer, group->size);
+      return;
+    }
   else if (is_proved (collector, group))
     {
-      firn_group_unlink (collector, group);
-      firn_vector_drop (&graph->tables[0], gpointer, group->size);
+      if (firn_group_unlink (collector, group))
+        firn_vector_drop (&graph->tables[0], gpointer, group->size);
+      else
+        *firn_vector_push (&graph->closed, FirnGroup) = *group;
       return;
     }
 
@@ -334,6 +377,7 @@ close_nested_group (FirnGraph *graph, FirnGroup *group)
       *closed = *group;
       closed->first = FIRN_GRAPH_NESTED + graph->tables[1].length;
       closed->size = graph->n_to_move;
+      closed->next_stage = 0;
     }
 
   *group = *firn_vector_pop (&graph->open, FirnGroup);
@@ -352,7 +396,8 @@ firn_search (FirnCollector *collector, FirnObject *root)
   if (root != NULL)
     {
       graph->root = graph->tables[0].length;
-      graph->root_was_paused = FALSE;
+      graph->root_was_paused = graph->has_firm_edges = FALSE;
+      graph->n_gobjects = 0;
       next = visit (collector, &group, root, FALSE);
     }
   else
@@ -374,9 +419,12 @@ firn_search (FirnCollector *collector, FirnObject *root)
       close_nested_group (graph, &group);
     else
       {
-        close_root_group (collector,
-                          &(FirnGroup){ group.first, graph->tables[0].length - group.first,
-                                        group.counts, group.edges, group.traits, 0 });
+        close_root_group (collector, &(FirnGroup){ group.first,
+                                                   graph->tables[0].length - group.first,
+                                                   group.counts,
+                                                   group.edges,
+                                                   group.traits,
+                                                   { 0 } });
         return;
       }
 

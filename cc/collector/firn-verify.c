@@ -114,8 +114,10 @@ firn_verify_group_counts (FirnCollector *collector, const FirnGroup *group)
 
 typedef struct
 {
+  FirnCollector *collector;
+  const FirnGroup *group;
+  guint stage;
   FirnObject *holder;
-  gboolean was_reported;
 } Leftovers;
 
 static void
@@ -123,20 +125,19 @@ report_edge_left (gpointer data, FirnObject *target, const char *name, FirnEdgeF
 {
   Leftovers *leftovers = data;
 
-  if ((flags & FIRN_EDGE_KEPT) != 0)
-    return;
-
-  leftovers->was_reported = TRUE;
-  g_critical ("%s.%s is still reported after unlinking: unlink must release what traverse reports",
-              firn_node_get_name (leftovers->holder), name);
+  if ((flags & (FIRN_EDGE_KEPT | FIRN_EDGE_LOOSE)) == 0 &&
+      firn_edge_get_stage (flags) == leftovers->stage &&
+      firn_object_is_owned_by (target, leftovers->collector) &&
+      firn_group_has (&leftovers->collector->graph, leftovers->group, target))
+    g_critical (
+        "%s.%s is still reported after unlinking: unlink must release what traverse reports",
+        firn_node_get_name (leftovers->holder), name);
 }
 
 void
-firn_verify_group_unlinked (FirnCollector *collector, const FirnGroup *group)
+firn_verify_group_unlinked (FirnCollector *collector, const FirnGroup *group, guint stage)
 {
-  gboolean is_whole =
-      firn_group_recount (collector, group, TRUE).edges == group->edges && group->edges > 0;
-  Leftovers leftovers = { firn_group_get_member (&collector->graph, group, 0), FALSE };
+  Leftovers leftovers = { collector, group, stage, NULL };
 
   for (guint32 i = 0; i < group->size; i++)
     {
@@ -144,9 +145,9 @@ firn_verify_group_unlinked (FirnCollector *collector, const FirnGroup *group)
       firn_edges_visit (collector, leftovers.holder, report_edge_left, &leftovers);
     }
 
-  if (is_whole && !leftovers.was_reported)
+  if (collector->graph.stages == 0 && group->edges > 0)
     g_critical ("A garbage cycle through %s cannot be broken: all its edges are kept",
-                firn_node_get_name (leftovers.holder));
+                firn_node_get_name (firn_group_get_member (&collector->graph, group, 0)));
 }
 
 static gsize
@@ -167,8 +168,8 @@ static void
 check_stacks (const FirnCollector *collector, gsize n_buffered, gsize n_snow_white)
 {
   const FirnPurpleBuffer *purple = &collector->purple;
-  const FirnVector *stacks[] = { &purple->young, &purple->old, &purple->unsorted, &purple->roots,
-                                 &purple->survivors };
+  const FirnVector *stacks[] = { &purple->young, &purple->old,       &purple->unsorted,
+                                 &purple->roots, &purple->survivors, &purple->waiting };
 
   for (gsize i = 0; i < G_N_ELEMENTS (stacks); i++)
     n_buffered -= check_stack (stacks[i], FIRN_STATE_BUFFERED);

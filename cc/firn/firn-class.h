@@ -16,6 +16,7 @@ typedef enum
   FIRN_DECLARES_REF,
   FIRN_DECLARES_KEPT_REF,
   FIRN_DECLARES_FOREIGN_REF,
+  FIRN_DECLARES_GOBJECT_REF,
   FIRN_DECLARES_FIXED_REFS,
   FIRN_DECLARES_TRAILING_REFS,
   FIRN_DECLARES_HEAP_REFS,
@@ -59,11 +60,22 @@ FIRN_API const FirnClass *firn_class_new (const char *name,
 
 #define FIRN_INLINE_IS_POINTER(expression) FIRN_INLINE_IS (expression, __typeof__ (&*(expression)))
 
-/* C cannot tell a native object's type, but it can tell the commonest mistakes. */
+/* C cannot tell an object's type, but it can tell the commonest mistakes. */
+#define FIRN_INLINE_IS_OBJECT(expression) \
+  (FIRN_INLINE_IS_POINTER (expression) && \
+   !FIRN_INLINE_IS (expression, char *) && !FIRN_INLINE_IS (expression, const char *) && \
+   !FIRN_INLINE_IS (expression, char **) && !FIRN_INLINE_IS (expression, int *) && \
+   !FIRN_INLINE_IS (expression, GArray *) && !FIRN_INLINE_IS (expression, GPtrArray *) && \
+   !FIRN_INLINE_IS (expression, GList *) && !FIRN_INLINE_IS (expression, GSList *) && \
+   !FIRN_INLINE_IS (expression, GQueue *) && !FIRN_INLINE_IS (expression, GHashTable *) && \
+   !FIRN_INLINE_IS (expression, GBytes *) && !FIRN_INLINE_IS (expression, GString *) && \
+   !FIRN_INLINE_IS (expression, GVariant *) && !FIRN_INLINE_IS (expression, GValue *) && \
+   !FIRN_INLINE_IS (expression, GError *) && !FIRN_INLINE_IS (expression, GClosure *) && \
+   !FIRN_INLINE_IS (expression, GSource *) && !FIRN_INLINE_IS (expression, GDateTime *) && \
+   !FIRN_INLINE_IS (expression, GMainContext *) && !FIRN_INLINE_IS (expression, GMainLoop *) && \
+   !FIRN_INLINE_IS (expression, GParamSpec *) && !FIRN_INLINE_IS (expression, GWeakRef *))
 #define FIRN_INLINE_IS_REF(expression) \
-  (FIRN_INLINE_IS_POINTER (expression) && !FIRN_INLINE_IS (expression, char *) && \
-   !FIRN_INLINE_IS (expression, GObject *) && !FIRN_INLINE_IS (expression, GPtrArray *) && \
-   !FIRN_INLINE_IS (expression, GList *) && !FIRN_INLINE_IS (expression, GHashTable *))
+  (FIRN_INLINE_IS_OBJECT (expression) && !FIRN_INLINE_IS (expression, GObject *))
 
 /* The field's offset, or a compile error where its type does not suit the declaration. */
 #define FIRN_INLINE_OFFSET(field, suits) (offsetof (FirnSelf, field) + 0 * sizeof (char[(suits) ? 1 : -1]))
@@ -85,6 +97,7 @@ FIRN_API const FirnClass *firn_class_new (const char *name,
 #define FIRN_REF(field)       FIRN_INLINE_SINGLE (FIRN_DECLARES_REF, field, FIRN_INLINE_IS_REF, NULL, NULL)
 #define FIRN_KEPT_REF(field)  FIRN_INLINE_SINGLE (FIRN_DECLARES_KEPT_REF, field, FIRN_INLINE_IS_REF, NULL, NULL)
 #define FIRN_PTR_ARRAY(field) FIRN_INLINE_SINGLE (FIRN_DECLARES_PTR_ARRAY, field, FIRN_INLINE_IS_PTR_ARRAY, NULL, NULL)
+#define FIRN_GOBJECT_REF(field) FIRN_INLINE_SINGLE (FIRN_DECLARES_GOBJECT_REF, field, FIRN_INLINE_IS_OBJECT, NULL, NULL)
 #define FIRN_FOREIGN_REF(field, participant) \
   FIRN_INLINE_SINGLE (FIRN_DECLARES_FOREIGN_REF, field, FIRN_INLINE_IS_POINTER, participant, NULL)
 #define FIRN_OWNED(field, destroy) \

@@ -27,7 +27,7 @@ typedef enum
  * @objects_made: native objects allocated, or taken over from a thread that has ended
  * @objects_freed: native objects freed
  * @objects_alive: native objects not yet freed, snow white ones included
- * @things_tracked: participants' things that the collector knows of
+ * @things_tracked: GObjects and participants' things that the collector knows of
  * @heap_bytes: the size of the slabs that hold the objects
  * @suspects: entries in the purple buffer, stale ones included
  * @groups_unlinked: groups that were proved garbage and unlinked

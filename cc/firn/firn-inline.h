@@ -37,6 +37,7 @@ typedef struct
 
 typedef struct
 {
+  gsize tag; /* odd, which the GType that starts a GObject's class never is */
   guint32 initial_state;
 } FirnInlineClass;
 
@@ -70,19 +71,29 @@ firn_inline_init (FirnObject *object, const FirnClass *klass, gsize size)
   return object;
 }
 
+/* Returns NULL if no cell of that size is in stock. */
+static inline FirnObject *
+firn_inline_take_cell (FirnInlineHeap *heap, gsize size)
+{
+  gsize size_class = (size + FIRN_INLINE_GRAIN - 1) / FIRN_INLINE_GRAIN;
+  FirnObject *cell = size <= FIRN_INLINE_MAX_SIZE ? heap->free_cells[size_class] : NULL;
+
+  if (G_LIKELY (cell != NULL))
+    heap->free_cells[size_class] = firn_inline_next_free (cell);
+
+  return cell;
+}
+
 /* The inline form of firn_object_new(). */
 static inline gpointer
 firn_alloc (const FirnClass *klass, gsize size)
 {
   FirnInlineHeap *heap = firn_inline_heap;
-  gsize size_class = (size + FIRN_INLINE_GRAIN - 1) / FIRN_INLINE_GRAIN;
-  FirnObject *object;
+  FirnObject *object = firn_inline_take_cell (heap, size);
 
-  if (G_UNLIKELY (size > FIRN_INLINE_MAX_SIZE || heap->free_cells[size_class] == NULL))
+  if (G_UNLIKELY (object == NULL))
     return firn_object_new (klass, size);
 
-  object = heap->free_cells[size_class];
-  heap->free_cells[size_class] = firn_inline_next_free (object);
   heap->n_made++;
   return firn_inline_init (object, klass, size);
 }

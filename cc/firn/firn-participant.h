@@ -25,7 +25,6 @@ typedef enum
  * FirnParticipant:
  * @name: the name of the kind, for messages
  * @flags: where the collector may touch the things
- * @n_stages: the number of stages of unlinking; 0 means 1
  * @get_count: returns the number of references to a thing; `NULL` for things with no count
  * @ref: adds a reference, to pin a thing while it is unlinked; `NULL` for things with no count
  * @unref: releases a reference; `NULL` for things with no count
@@ -48,7 +47,6 @@ struct _FirnParticipant
 {
   const char *name;
   FirnParticipantFlags flags;
-  guint n_stages;
 
   gsize (*get_count) (gpointer thing);
   void (*ref) (gpointer thing);

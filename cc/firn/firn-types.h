@@ -17,4 +17,14 @@ typedef struct _FirnObject FirnObject;
 typedef struct _FirnParticipant FirnParticipant;
 typedef struct _FirnVisitor FirnVisitor;
 
+/**
+ * FirnSkipFunc:
+ * @object: (not nullable): the object in question
+ *
+ * A skip hook. A wrong `TRUE` leaks, and never frees.
+ *
+ * Returns: `TRUE` if the object is surely alive
+ */
+typedef gboolean (*FirnSkipFunc) (gpointer object);
+
 G_END_DECLS

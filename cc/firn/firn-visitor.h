@@ -19,6 +19,14 @@ typedef enum
   FIRN_EDGE_KEPT = 1 << 0,
 } FirnEdgeFlags;
 
+/**
+ * FIRN_EDGE_IN_STAGE:
+ * @stage: a stage of unlinking, from 0 to 7
+ *
+ * The flags of a reference that a participant releases in that stage. The default is stage 0.
+ */
+#define FIRN_EDGE_IN_STAGE(stage) ((FirnEdgeFlags) ((stage) << 8))
+
 FIRN_API void firn_visitor_add_object (FirnVisitor *visitor,
                                        gpointer object,
                                        const char *name,

@@ -3,8 +3,11 @@
 #pragma once
 
 #include <firn/firn-collector.h>
+#include <firn/firn-gobject.h>
 #include <firn/firn-object.h>
 #include <firn/firn-participant.h>
+#include <firn/firn-report.h>
+#include <firn/firn-signal.h>
 #include <firn/firn-types.h>
 #include <firn/firn-visitor.h>
 #include <firn/firn-weak-ref.h>
@@ -12,5 +15,6 @@
 /* Macros and inline functions are for C alone. */
 #ifndef __GI_SCANNER__
 #include <firn/firn-class.h>
+#include <firn/firn-gobject-class.h>
 #include <firn/firn-inline.h>
 #endif

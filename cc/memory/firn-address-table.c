@@ -2,36 +2,13 @@
 
 #include "memory/firn-address-table-private.h"
 
-/* Neighbours in memory get neighbouring buckets, which keeps a run of them in the cache. */
-static gsize
-hash_address (gconstpointer address)
+/* A table this large, which is one block, spreads a small population thinly and never has to grow. */
+#define MIN_BUCKETS (FIRN_BLOCK_SIZE / sizeof (gpointer))
+
+static void
+update_mask (FirnAddressTable *table)
 {
-  guint64 page = (guintptr) address >> 12;
-
-  return ((guintptr) address >> 4) +
-         (gsize) ((page * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15)) >> 32);
-}
-
-/* The largest power of two in a number of buckets. */
-static gsize
-get_level (gsize n_buckets)
-{
-  return (gsize) 1 << (g_bit_storage (n_buckets) - 1);
-}
-
-static FirnAddressEntry **
-get_bucket_at (const FirnAddressTable *table, gsize position)
-{
-  return (FirnAddressEntry **) firn_vector_at (&table->buckets, gpointer, position);
-}
-
-static FirnAddressEntry **
-get_bucket (const FirnAddressTable *table, gconstpointer address)
-{
-  gsize level = get_level (table->buckets.length);
-  gsize position = hash_address (address) & (2 * level - 1);
-
-  return get_bucket_at (table, position < table->buckets.length ? position : position - level);
+  table->mask = ((gsize) 1 << g_bit_storage (table->buckets.length)) - 1;
 }
 
 static void
@@ -40,7 +17,7 @@ link_chain (FirnAddressTable *table, FirnAddressEntry *chain)
   while (chain != NULL)
     {
       FirnAddressEntry *entry = chain;
-      FirnAddressEntry **bucket = get_bucket (table, entry->address);
+      FirnAddressEntry **bucket = firn_address_table_get_bucket (table, entry->address);
 
       chain = entry->next;
       entry->next = *bucket;
@@ -54,43 +31,42 @@ add_bucket (FirnAddressTable *table)
   gsize position = table->buckets.length;
 
   *firn_vector_push (&table->buckets, gpointer) = NULL;
-  if (position > 0)
-    link_chain (table, g_steal_pointer (get_bucket_at (table, position - get_level (position))));
+  update_mask (table);
+  if (position >= MIN_BUCKETS)
+    link_chain (table, g_steal_pointer (firn_vector_at (&table->buckets, gpointer,
+                                                        position & table->mask >> 1)));
 }
 
 static void
 remove_bucket (FirnAddressTable *table)
 {
-  link_chain (table, *firn_vector_pop (&table->buckets, gpointer));
+  FirnAddressEntry *chain = *firn_vector_pop (&table->buckets, gpointer);
+
+  update_mask (table);
+  link_chain (table, chain);
   if (table->buckets.length % 1024 == 0)
     firn_vector_trim (&table->buckets);
-}
-
-FirnAddressEntry *
-firn_address_table_find (const FirnAddressTable *table, gconstpointer address)
-{
-  FirnAddressEntry *entry = table->n_entries > 0 ? *get_bucket (table, address) : NULL;
-
-  while (entry != NULL && entry->address != address)
-    entry = entry->next;
-
-  return entry;
 }
 
 void
 firn_address_table_add (FirnAddressTable *table, FirnAddressEntry *entry)
 {
-  if (++table->n_entries > table->buckets.length)
+  FirnAddressEntry **bucket;
+
+  table->n_entries++;
+  while (G_UNLIKELY (table->buckets.length <
+                     MAX (MIN_BUCKETS, table->n_entries - table->n_entries / 5)))
     add_bucket (table);
 
-  entry->next = NULL;
-  link_chain (table, entry);
+  bucket = firn_address_table_get_bucket (table, entry->address);
+  entry->next = *bucket;
+  *bucket = entry;
 }
 
 void
 firn_address_table_remove (FirnAddressTable *table, FirnAddressEntry *entry)
 {
-  FirnAddressEntry **link = get_bucket (table, entry->address);
+  FirnAddressEntry **link = firn_address_table_get_bucket (table, entry->address);
 
   while (*link != entry)
     link = &(*link)->next;
@@ -98,7 +74,7 @@ firn_address_table_remove (FirnAddressTable *table, FirnAddressEntry *entry)
   *link = entry->next;
   table->n_entries--;
 
-  while (table->buckets.length > 4 * table->n_entries + FIRN_BLOCK_SIZE / sizeof (gpointer))
+  while (table->buckets.length > 4 * table->n_entries + MIN_BUCKETS)
     remove_bucket (table);
 }
 
@@ -108,7 +84,8 @@ firn_address_table_steal_all (FirnAddressTable *table)
   FirnAddressEntry *all = NULL;
 
   for (gsize i = 0; i < table->buckets.length; i++)
-    for (FirnAddressEntry *entry = *get_bucket_at (table, i), *next; entry != NULL; entry = next)
+    for (FirnAddressEntry *entry = firn_address_table_get_chain (table, i), *next; entry != NULL;
+         entry = next)
       {
         next = entry->next;
         entry->next = all;

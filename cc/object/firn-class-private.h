@@ -21,13 +21,16 @@ typedef enum
   FIRN_TRAIT_UNSAFE_AT_ALLOCATION = 1 << 8,
   FIRN_TRAIT_OWNS_MORE = 1 << 9, /* freeing takes more than releasing those fields */
 
+  FIRN_TRAIT_REGISTERED =
+      1 << 10, /* a stand-in of the GObject registry's, which is its own thing */
+
   /* These are for groups alone. */
-  FIRN_TRAIT_DOUBTFUL = 1 << 10,    /* an edge outnumbered its target's count */
-  FIRN_TRAIT_UNTALLIED = 1 << 11,   /* a count was too large for the search to tell */
-  FIRN_TRAIT_OUTER_EDGES = 1 << 12, /* an edge leads out of the group */
+  FIRN_TRAIT_DOUBTFUL = 1 << 11,    /* an edge outnumbered its target's count */
+  FIRN_TRAIT_UNTALLIED = 1 << 12,   /* a count was too large for the search to tell */
+  FIRN_TRAIT_OUTER_EDGES = 1 << 13, /* an edge leads out of the group */
 } FirnTraits;
 
-typedef gboolean (*FirnSkipFunc) (gpointer subject);
+#define FIRN_CLASS_TAG 1
 
 typedef struct
 {
@@ -64,6 +67,8 @@ struct _FirnClass
 };
 
 extern const FirnClass firn_husk_class;
+
+void firn_class_init_stand_in (FirnClass *klass, const FirnParticipant *participant);
 
 /* Calls each callback of one kind, the class's own first. */
 void firn_class_call_hooks (FirnObject *object, FirnDeclarationKind kind);

@@ -2,7 +2,9 @@
 
 #include "object/firn-object-private.h"
 
-const FirnClass firn_husk_class = { .name = "a freed object", .size = sizeof (FirnObject) };
+const FirnClass firn_husk_class = { .head.tag = FIRN_CLASS_TAG,
+                                    .name = "a freed object",
+                                    .size = sizeof (FirnObject) };
 
 static FirnTraits
 get_traits (FirnDeclarationKind kind)
@@ -10,6 +12,7 @@ get_traits (FirnDeclarationKind kind)
   switch (kind)
     {
     case FIRN_DECLARES_FOREIGN_REF:
+    case FIRN_DECLARES_GOBJECT_REF:
     case FIRN_DECLARES_FIXED_REFS:
     case FIRN_DECLARES_TRAILING_REFS:
     case FIRN_DECLARES_HEAP_REFS:
@@ -159,6 +162,7 @@ firn_class_new (const char *name,
   if (parent != NULL)
     memcpy (klass, parent, offsetof (FirnClass, refs));
 
+  klass->head.tag = FIRN_CLASS_TAG;
   klass->name = name;
   klass->size = size;
   klass->parent = parent;

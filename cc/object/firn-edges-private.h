@@ -11,12 +11,21 @@ typedef void (*FirnEdgeFunc) (gpointer data,
                               const char *name,
                               FirnEdgeFlags flags);
 
-struct _FirnVisitor
+/* Flags of Firn's own, beside the public ones. */
+enum
 {
-  FirnCollector *collector;
-  FirnEdgeFunc func;
-  gpointer data;
+  FIRN_EDGE_LOOSE = 1 << 1,  /* released only if it points backward once the group is sorted */
+  FIRN_EDGE_SIGNAL = 1 << 2, /* the name is a signal's */
+  FIRN_EDGE_DATA = 1 << 3,   /* the name is a key of g_object_set_data() */
 };
+
+#define FIRN_N_STAGES 8
+
+static inline guint
+firn_edge_get_stage (FirnEdgeFlags flags)
+{
+  return flags / FIRN_EDGE_IN_STAGE (1) % FIRN_N_STAGES;
+}
 
 typedef enum
 {
@@ -24,7 +33,7 @@ typedef enum
   FIRN_RELEASE_TO_FREE,
 } FirnReleaseReason;
 
-/* The same positions in each of an object's arrays. The functions that take a window return
+/* The same positions in each of an object's arrays. The function that takes a window returns
  * whether any array goes on past it. */
 typedef struct
 {
@@ -35,8 +44,34 @@ typedef struct
 #define FIRN_WHOLE_ARRAYS ((FirnWindow){ 0, G_MAXSIZE })
 #define FIRN_WINDOW_LENGTH 256
 
-gboolean firn_edges_visit_others (FirnObject *object, FirnVisitor *visitor, FirnWindow window);
-gboolean firn_edges_visit_arrays (FirnObject *object, FirnVisitor *visitor, FirnWindow window);
+struct _FirnVisitor
+{
+  FirnCollector *collector;
+  FirnEdgeFunc func;
+  gpointer data;
+  FirnWindow window; /* what is not in an array belongs to the first */
+  gboolean has_more;
+  guint depth; /* of payloads within payloads */
+};
+
+static inline FirnVisitor
+firn_visitor_make (FirnCollector *collector, FirnEdgeFunc func, gpointer data)
+{
+  return (FirnVisitor){ collector, func, data, FIRN_WHOLE_ARRAYS, FALSE, 0 };
+}
+
+/* Returns the end of the part of an array that lies in the visitor's window. */
+static inline gsize
+firn_visitor_clip (FirnVisitor *visitor, gsize length)
+{
+  gsize end = MIN (length, visitor->window.first + visitor->window.length);
+
+  visitor->has_more |= end < length;
+  visitor->collector->slice.work += end - MIN (end, visitor->window.first);
+  return end;
+}
+
+void firn_edges_visit_others (FirnObject *object, FirnVisitor *visitor);
 gboolean firn_edges_release_arrays (FirnCollector *collector,
                                     FirnObject *object,
                                     FirnReleaseReason reason,
@@ -65,7 +100,11 @@ firn_edges_visit (FirnCollector *collector, FirnObject *object, FirnEdgeFunc fun
 {
   firn_edges_visit_refs (object, func, data);
   if (G_UNLIKELY (firn_object_has_trait (object, FIRN_TRAIT_OTHER_EDGES)))
-    firn_edges_visit_others (object, &(FirnVisitor){ collector, func, data }, FIRN_WHOLE_ARRAYS);
+    {
+      FirnVisitor visitor = firn_visitor_make (collector, func, data);
+
+      firn_edges_visit_others (object, &visitor);
+    }
 }
 
 static FIRN_ALWAYS_INLINE void

@@ -3,6 +3,7 @@
 #include "object/firn-edges-private.h"
 
 #include "collector/firn-releases-private.h"
+#include "gobject/firn-registry-private.h"
 #include "object/firn-stand-in-private.h"
 
 typedef struct
@@ -56,41 +57,16 @@ get_span (FirnObject *object, const FirnDeclaration *declaration)
   return (Span){ NULL, 0 };
 }
 
-/* The part of a span that lies in a window. Raises `*longest` to the whole span's length. */
-static Span
-get_span_within (FirnObject *object,
-                 const FirnDeclaration *declaration,
-                 FirnWindow window,
-                 gsize *longest)
+static void
+visit_array (FirnObject *object, const FirnDeclaration *array, FirnVisitor *visitor)
 {
-  Span span = get_span (object, declaration);
+  FirnEdgeFlags flags = array->kind == FIRN_DECLARES_KEPT_REF ? FIRN_EDGE_KEPT : FIRN_EDGE_DEFAULT;
+  Span span = get_span (object, array);
 
-  *longest = MAX (*longest, span.length);
-  if (span.length <= window.first)
-    return (Span){ NULL, 0 };
-
-  return (Span){ span.fields + window.first, MIN (span.length - window.first, window.length) };
-}
-
-gboolean
-firn_edges_visit_arrays (FirnObject *object, FirnVisitor *visitor, FirnWindow window)
-{
-  gsize longest = 0;
-
-  for (guint i = 0; i < object->klass->n_others; i++)
-    {
-      const FirnDeclaration *array = &object->klass->others[i];
-      FirnEdgeFlags flags =
-          array->kind == FIRN_DECLARES_KEPT_REF ? FIRN_EDGE_KEPT : FIRN_EDGE_DEFAULT;
-      Span span = get_span_within (object, array, window, &longest);
-
-      for (gsize j = 0; j < span.length; j++)
-        if (span.fields[j] != NULL)
-          visitor->func (visitor->data, span.fields[j], array->name, flags);
-      visitor->collector->slice.work += span.length;
-    }
-
-  return longest > window.first + window.length;
+  for (gsize i = visitor->window.first, end = firn_visitor_clip (visitor, span.length); i < end;
+       i++)
+    if (span.fields[i] != NULL)
+      visitor->func (visitor->data, span.fields[i], array->name, flags);
 }
 
 static void
@@ -100,6 +76,9 @@ visit_declaration (FirnObject *object, const FirnDeclaration *declaration, FirnV
     firn_visitor_add_foreign (visitor, declaration->data,
                               G_STRUCT_MEMBER (gpointer, object, declaration->offset),
                               declaration->name, FIRN_EDGE_DEFAULT);
+  else if (declaration->kind == FIRN_DECLARES_GOBJECT_REF)
+    firn_visitor_add_object (visitor, G_STRUCT_MEMBER (gpointer, object, declaration->offset),
+                             declaration->name, FIRN_EDGE_DEFAULT);
   else if (declaration->kind == FIRN_DECLARES_TRAVERSE)
     {
       ((void (*) (gpointer, FirnVisitor *)) declaration->callback) (object, visitor);
@@ -107,23 +86,24 @@ visit_declaration (FirnObject *object, const FirnDeclaration *declaration, FirnV
     }
 }
 
-gboolean
-firn_edges_visit_others (FirnObject *object, FirnVisitor *visitor, FirnWindow window)
+void
+firn_edges_visit_others (FirnObject *object, FirnVisitor *visitor)
 {
   const FirnClass *klass = object->klass;
+  gboolean is_first = visitor->window.first == 0;
 
   if (klass->participant != NULL)
     {
       klass->participant->traverse (firn_stand_in_get_thing (object), visitor);
-      firn_slice_charge_callback (&visitor->collector->slice);
+      firn_collector_charge_participant (visitor->collector, klass);
     }
   else if (klass->get_owner != NULL && firn_object_is_held (object))
     visitor->func (visitor->data, klass->get_owner (object), "owner", FIRN_EDGE_KEPT); /* [part] */
 
-  for (guint i = 0; i < klass->n_others; i++)
+  for (guint i = 0; is_first && i < klass->n_others; i++)
     visit_declaration (object, &klass->others[i], visitor);
-
-  return firn_edges_visit_arrays (object, visitor, window);
+  for (guint i = 0; i < klass->n_others; i++)
+    visit_array (object, &klass->others[i], visitor);
 }
 
 gboolean
@@ -132,22 +112,21 @@ firn_edges_release_arrays (FirnCollector *collector,
                            FirnReleaseReason reason,
                            FirnWindow window)
 {
-  gsize longest = 0;
+  FirnVisitor extent = { .collector = collector, .window = window };
 
   for (guint i = 0; i < object->klass->n_others; i++)
     {
       const FirnDeclaration *array = &object->klass->others[i];
-      Span span = get_span_within (object, array, window, &longest);
+      Span span = get_span (object, array);
 
       if (reason == FIRN_RELEASE_TO_UNLINK && array->kind == FIRN_DECLARES_KEPT_REF)
         continue;
 
-      for (gsize j = 0; j < span.length; j++)
+      for (gsize j = window.first, end = firn_visitor_clip (&extent, span.length); j < end; j++)
         firn_edges_release_field (collector, object, &span.fields[j]);
-      collector->slice.work += span.length;
     }
 
-  return longest > window.first + window.length;
+  return extent.has_more;
 }
 
 static void
@@ -162,6 +141,14 @@ release_declaration (FirnCollector *collector,
     g_free (g_ptr_array_steal (*field, NULL));
   else if (declaration->kind == FIRN_DECLARES_FOREIGN_REF && *field != NULL)
     firn_releases_add_field (collector, declaration->data, g_steal_pointer (field));
+  else if (declaration->kind == FIRN_DECLARES_GOBJECT_REF && *field != NULL)
+    {
+      if (firn_is_native (*field))
+        firn_object_unref (g_steal_pointer (field));
+      else
+        firn_releases_add (collector, FIRN_RELEASE_FROM_LOOP, g_object_unref,
+                           g_steal_pointer (field));
+    }
   else if (declaration->kind == FIRN_DECLARES_UNLINK)
     {
       ((GDestroyNotify) declaration->callback) (object);
@@ -237,11 +224,11 @@ firn_edges_release_oddly (const FirnObject *holder, gconstpointer field, FirnObj
 /**
  * firn_visitor_add_object:
  * @visitor: the visitor that was passed to the callback
- * @object: (type Firn.Object) (nullable): a native object
+ * @object: (nullable): a native object or a GObject
  * @name: the name of the field, a static string
  * @flags: what unlinking does with the reference
  *
- * Reports one counted reference to a native object. Report only references that are owned: a
+ * Reports one counted reference to an object. Report only references that are owned: a
  * missed one leaks, but an invented one can condemn a live object.
  */
 void
@@ -252,8 +239,7 @@ firn_visitor_add_object (FirnVisitor *visitor,
 {
   g_return_if_fail (visitor != NULL);
 
-  if (object != NULL)
-    visitor->func (visitor->data, object, name, flags);
+  firn_visitor_report (visitor, object, name, flags);
 }
 
 /**

@@ -12,6 +12,7 @@ typedef struct
   FirnWeakRef *weak_ref; /* not counted */
   guint64 spilled_count;
   FirnCost cost;
+  FirnReportMode reported_as; /* garbage, or held; otherwise off */
 } FirnExtras;
 
 struct _FirnWeakRef

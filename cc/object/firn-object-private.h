@@ -34,6 +34,14 @@ void firn_object_release_last (FirnCollector *collector, FirnObject *object);
 /* Allocates with no safe point. */
 FirnObject *firn_object_allocate (FirnCollector *collector, const FirnClass *klass, gsize size);
 
+/* Tells a native object from a GObject. */
+static inline gboolean
+firn_is_native (gconstpointer object)
+{
+  return firn_cell_is_free (object) ||
+         ((const FirnObject *) object)->klass->head.tag == FIRN_CLASS_TAG;
+}
+
 static inline gboolean
 firn_object_has_trait (const FirnObject *object, FirnTraits traits)
 {

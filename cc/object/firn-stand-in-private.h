@@ -9,7 +9,7 @@
 
 typedef struct
 {
-  FirnObject base; /* its own count is always one */
+  FirnObject base; /* its own count is never zero */
   FirnAddressEntry entry;
 } FirnStandIn;
 
@@ -26,6 +26,15 @@ firn_stand_in_ensure (FirnCollector *collector, const FirnParticipant *participa
 void firn_stand_in_forget (FirnCollector *collector, FirnObject *stand_in);
 void firn_stand_in_forget_all (FirnCollector *collector);
 
+/* For one that is in no table. */
+void firn_stand_in_retire (FirnCollector *collector, FirnObject *stand_in);
+
+static inline FirnObject *
+firn_stand_in_from_entry (FirnAddressEntry *entry)
+{
+  return (FirnObject *) ((char *) entry - offsetof (FirnStandIn, entry));
+}
+
 static inline gboolean
 firn_participant_is_safe_at_allocation (const FirnParticipant *participant)
 {
@@ -33,9 +42,11 @@ firn_participant_is_safe_at_allocation (const FirnParticipant *participant)
 }
 
 static inline gpointer
-firn_stand_in_get_thing (const FirnObject *stand_in)
+firn_stand_in_get_thing (FirnObject *stand_in)
 {
-  return ((const FirnStandIn *) stand_in)->entry.address;
+  return firn_object_has_trait (stand_in, FIRN_TRAIT_REGISTERED)
+             ? stand_in
+             : ((FirnStandIn *) stand_in)->entry.address;
 }
 
 static inline guint64 *

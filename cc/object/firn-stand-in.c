@@ -21,15 +21,14 @@ check_participant (const FirnParticipant *participant)
              participant->name);
 }
 
-static FirnClass *
-make_class (const FirnParticipant *participant)
+void
+firn_class_init_stand_in (FirnClass *klass, const FirnParticipant *participant)
 {
-  FirnClass *klass = g_new0 (FirnClass, 1);
   gboolean is_counted = participant->get_count != NULL;
 
   check_participant (participant);
 
-  klass->head.initial_state = FIRN_STATE_ONE;
+  klass->head = (FirnInlineClass){ FIRN_CLASS_TAG, FIRN_STATE_ONE };
   klass->name = participant->name;
   klass->size = is_counted ? sizeof (FirnStandIn) : sizeof (FirnUncountedStandIn);
   klass->participant = participant;
@@ -42,27 +41,22 @@ make_class (const FirnParticipant *participant)
     klass->traits |= FIRN_TRAIT_UNCOUNTED;
   if (!firn_participant_is_safe_at_allocation (participant))
     klass->traits |= FIRN_TRAIT_UNSAFE_AT_ALLOCATION;
-
-  return klass;
 }
 
 static const FirnClass *
 get_class (FirnCollector *collector, const FirnParticipant *participant)
 {
   GPtrArray *classes = collector->stand_in_classes;
+  FirnClass *klass;
 
   for (guint i = 0; i < classes->len; i++)
     if (((FirnClass *) classes->pdata[i])->participant == participant)
       return classes->pdata[i];
 
-  g_ptr_array_add (classes, make_class (participant));
-  return classes->pdata[classes->len - 1];
-}
-
-static FirnObject *
-from_entry (FirnAddressEntry *entry)
-{
-  return (FirnObject *) ((char *) entry - offsetof (FirnStandIn, entry));
+  klass = g_new0 (FirnClass, 1);
+  firn_class_init_stand_in (klass, participant);
+  g_ptr_array_add (classes, klass);
+  return klass;
 }
 
 FirnObject *
@@ -70,7 +64,7 @@ firn_stand_in_find (FirnCollector *collector, gconstpointer thing)
 {
   FirnAddressEntry *entry = firn_address_table_find (&collector->stand_ins, thing);
 
-  return entry != NULL ? from_entry (entry) : NULL;
+  return entry != NULL ? firn_stand_in_from_entry (entry) : NULL;
 }
 
 FirnObject *
@@ -95,10 +89,10 @@ firn_stand_in_ensure (FirnCollector *collector, const FirnParticipant *participa
   return &stand_in->base;
 }
 
-static void
-retire (FirnCollector *collector, FirnObject *stand_in)
+void
+firn_stand_in_retire (FirnCollector *collector, FirnObject *stand_in)
 {
-  stand_in->state -= FIRN_STATE_ONE;
+  stand_in->state %= FIRN_STATE_ONE;
   firn_cell_retire (collector, stand_in);
 }
 
@@ -106,7 +100,7 @@ void
 firn_stand_in_forget (FirnCollector *collector, FirnObject *stand_in)
 {
   firn_address_table_remove (&collector->stand_ins, &((FirnStandIn *) stand_in)->entry);
-  retire (collector, stand_in);
+  firn_stand_in_retire (collector, stand_in);
 }
 
 void
@@ -116,6 +110,6 @@ firn_stand_in_forget_all (FirnCollector *collector)
        entry != NULL; entry = next)
     {
       next = entry->next;
-      retire (collector, from_entry (entry));
+      firn_stand_in_retire (collector, firn_stand_in_from_entry (entry));
     }
 }

@@ -2,6 +2,7 @@
 
 /* The calls by which a program controls its thread's collector. */
 
+#include "scheduler/firn-policy-private.h"
 #include "scheduler/firn-scheduler-private.h"
 #include "scheduler/firn-source-private.h"
 #include "scheduler/firn-thread-private.h"
@@ -64,6 +65,7 @@ run_slice (guint64 max_work)
 gboolean
 firn_run_slice (void)
 {
+  firn_policy_note_call (firn_collector_get ());
   return run_slice (FIRN_UNLIMITED);
 }
 
@@ -210,8 +212,8 @@ firn_get_stats (FirnStats *stats)
   *stats = collector->stats;
   stats->objects_made = collector->heap.head.n_made;
   stats->objects_alive = firn_collector_count_objects (collector);
-  stats->things_tracked = collector->stand_ins.n_entries;
+  stats->things_tracked = collector->stand_ins.n_entries + collector->gobjects.n_tracked;
   stats->heap_bytes = collector->heap.slab_bytes;
   stats->suspects = purple->young.length + purple->old.length + purple->unsorted.length +
-                    purple->roots.length + purple->survivors.length;
+                    purple->roots.length + purple->survivors.length + purple->waiting.length;
 }

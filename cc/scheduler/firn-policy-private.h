@@ -20,6 +20,13 @@ void firn_policy_init (FirnCollector *collector);
 void firn_policy_note_begin (FirnCollector *collector);
 void firn_policy_note_end (FirnCollector *collector);
 void firn_policy_note_activity (FirnCollector *collector, gint64 now);
+void firn_policy_note_call (FirnCollector *collector);
+
+/* Whether the collection in progress should not go on from this safe point. */
+gboolean firn_policy_waits_for_loop (const FirnCollector *collector, FirnSafePoint safe_point);
+
+/* The work that the slice now beginning must do, however long that takes. */
+guint64 firn_policy_take_debt (FirnCollector *collector);
 
 /* All the bytes that the program has ever allocated or declared. */
 static inline guint64

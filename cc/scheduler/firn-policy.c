@@ -5,6 +5,8 @@
 
 #include "scheduler/firn-policy-private.h"
 
+#include "scheduler/firn-descriptors-private.h"
+
 #define MILLISECONDS G_TIME_SPAN_MILLISECOND
 
 #define MANY_SUSPECTS 4096
@@ -19,6 +21,13 @@
 #define MIN_GROWTH_BYTES ((gsize) 2 * 1024 * 1024)
 #define MIN_GROWTH_RESOURCES 64
 
+#define MANY_GOBJECTS 256
+#define LOOP_PATIENCE_BYTES ((gsize) 8 * 1024 * 1024)
+#define MAX_SPOILED 2
+#define FREE_GOBJECTS_PER_COLLECTION 8192
+#define WORK_PER_GOBJECT 128
+#define GOBJECTS_PER_PROBE 8
+
 static gsize
 get_population_bytes (const FirnCollector *collector)
 {
@@ -26,9 +35,40 @@ get_population_bytes (const FirnCollector *collector)
 }
 
 static gboolean
-is_short_of_resources (const FirnCollector *collector)
+is_short_of_descriptors (const FirnCollector *collector)
 {
-  return collector->cost.resources >= collector->schedule.full_at_resources;
+  return collector->schedule.descriptors >= collector->schedule.short_at_descriptors;
+}
+
+static gboolean
+is_short_of_resources (const FirnCollector *collector, FirnSafePoint safe_point)
+{
+  return collector->cost.resources >= collector->schedule.full_at_resources ||
+         (safe_point != FIRN_SAFE_POINT_ALLOCATION && is_short_of_descriptors (collector));
+}
+
+/* Half of those that are free. */
+static guint
+add_descriptor_headroom (guint descriptors)
+{
+  return descriptors + (FIRN_DESCRIPTOR_SAMPLES - descriptors) / 2 + 1;
+}
+
+/* Nothing says which GObjects hold descriptors, so the process is asked whenever some were made. */
+static void
+probe_descriptors (FirnCollector *collector)
+{
+  FirnSchedule *schedule = &collector->schedule;
+  guint limit;
+
+  if (collector->gobjects.n_ever_tracked - schedule->n_gobjects_at_probe < GOBJECTS_PER_PROBE &&
+      !is_short_of_descriptors (collector))
+    return;
+
+  schedule->n_gobjects_at_probe = collector->gobjects.n_ever_tracked;
+  schedule->descriptors = firn_descriptors_sample ();
+  limit = add_descriptor_headroom (schedule->descriptors);
+  schedule->short_at_descriptors = MIN (schedule->short_at_descriptors, limit);
 }
 
 /* A program with no loop is not ruled by the clock, and one that calls does not wait for it. */
@@ -45,11 +85,17 @@ static gint64
 get_quick_time (const FirnCollector *collector, FirnSafePoint safe_point)
 {
   const FirnSchedule *schedule = &collector->schedule;
+  gboolean may_touch_all = safe_point != FIRN_SAFE_POINT_ALLOCATION;
+  gsize n_waiting = may_touch_all ? collector->purple.waiting.length : 0;
+  guint64 n_new_gobjects =
+      may_touch_all ? collector->gobjects.n_ever_tracked - schedule->n_gobjects_at_begin : 0;
 
-  if (collector->purple.young.length == 0)
+  if (collector->purple.young.length + n_waiting == 0)
     return FIRN_NEVER;
   if (collector->purple.young.length >= MANY_SUSPECTS ||
-      firn_policy_get_spent (collector) - schedule->collection_began_at >= FIRN_SLICE_INTERVAL)
+      n_waiting + n_new_gobjects >= MANY_GOBJECTS ||
+      firn_policy_get_spent (collector) - schedule->collection_began_at >= FIRN_SLICE_INTERVAL ||
+      is_short_of_resources (collector, safe_point))
     return 0;
 
   return apply_timer (collector, safe_point, schedule->quick_allowed_at);
@@ -58,9 +104,10 @@ get_quick_time (const FirnCollector *collector, FirnSafePoint safe_point)
 static gint64
 get_deep_time (const FirnCollector *collector, FirnSafePoint safe_point)
 {
-  if (is_short_of_resources (collector))
+  if (is_short_of_resources (collector, safe_point))
     return 0;
-  if (collector->purple.old.length == 0 && collector->kept.length == 0)
+  if (collector->purple.old.length == 0 && collector->kept.length == 0 &&
+      !collector->schedule.needs_sweep)
     return FIRN_NEVER;
 
   return apply_timer (collector, safe_point, collector->schedule.deep_allowed_at);
@@ -119,6 +166,9 @@ set_limits (FirnCollector *collector, gsize live_bytes, guint growth)
 
   collector->schedule.full_at_bytes = live_bytes + MAX (live_bytes * growth, MIN_GROWTH_BYTES);
   collector->schedule.full_at_resources = resources + resources / 4 + MIN_GROWTH_RESOURCES;
+  if (!collector->schedule.began_at_allocation)
+    collector->schedule.short_at_descriptors =
+        add_descriptor_headroom (collector->schedule.descriptors);
 }
 
 void
@@ -144,6 +194,12 @@ firn_policy_note_begin (FirnCollector *collector)
   schedule->began_at_allocation = collector->slice.safe_point == FIRN_SAFE_POINT_ALLOCATION;
   schedule->began_at_total_us = get_total_us (collector, g_get_monotonic_time ());
 
+  schedule->n_gobjects_at_begin = collector->gobjects.n_ever_tracked;
+  schedule->n_gobjects_paid = collector->gobjects.n_ever_tracked +
+                              collector->gobjects.n_tracked / 4 + FREE_GOBJECTS_PER_COLLECTION;
+
+  if (collector->kind != FIRN_COLLECTION_QUICK && !schedule->began_at_allocation)
+    schedule->needs_sweep = FALSE;
   if (collector->kind == FIRN_COLLECTION_FULL && !schedule->began_at_allocation)
     schedule->first_activity_at = 0;
 }
@@ -156,10 +212,13 @@ firn_policy_note_end (FirnCollector *collector)
   gint64 cost = (gint64) (get_total_us (collector, now) - schedule->began_at_total_us);
   gsize bytes = get_population_bytes (collector);
 
+  if (is_short_of_descriptors (collector))
+    probe_descriptors (collector);
+
   schedule->quick_allowed_at = now + QUICK_DELAY;
   if (collector->kind != FIRN_COLLECTION_QUICK)
-    schedule->deep_was_not_enough =
-        collector->kind == FIRN_COLLECTION_DEEP && is_short_of_resources (collector);
+    schedule->deep_was_not_enough = collector->kind == FIRN_COLLECTION_DEEP &&
+                                    is_short_of_resources (collector, collector->slice.safe_point);
 
   /* What was allocated meanwhile has not been shown to be alive. The heap may then double, or
    * treble if it held no garbage at all, as when a program is building something large. */
@@ -172,6 +231,9 @@ firn_policy_note_end (FirnCollector *collector)
   /* One that began at an allocation may have left out things that only the loop can traverse. */
   if (schedule->began_at_allocation)
     return;
+
+  if (collector->kind != FIRN_COLLECTION_QUICK)
+    schedule->n_spoiled = collector->graph.is_spoiled ? schedule->n_spoiled + 1 : 0;
 
   if (collector->kind == FIRN_COLLECTION_DEEP)
     schedule->deep_allowed_at = now + MAX (DEEP_DELAY, DEEP_REST_PER_WORK * cost);
@@ -187,7 +249,56 @@ firn_policy_note_activity (FirnCollector *collector, gint64 now)
   if (firn_collector_get_population (collector) == 0)
     return;
 
+  probe_descriptors (collector);
+  schedule->needs_sweep = collector->gobjects.n_tracked > 0;
   schedule->last_activity_at = now;
   if (schedule->first_activity_at == 0)
     schedule->first_activity_at = now;
+}
+
+/* A caller's own loop shows no sign of activity, so sweeps come by the clock alone. */
+void
+firn_policy_note_call (FirnCollector *collector)
+{
+  if (collector->gobjects.n_tracked == 0)
+    return;
+
+  probe_descriptors (collector);
+  if (collector->phase == FIRN_PHASE_IDLE &&
+      g_get_monotonic_time () >= collector->schedule.deep_allowed_at)
+    collector->schedule.needs_sweep = TRUE;
+}
+
+/* A slice at an allocation would leave the GObjects out, so it is put off for as long as the loop
+ * seems to be running. */
+gboolean
+firn_policy_waits_for_loop (const FirnCollector *collector, FirnSafePoint safe_point)
+{
+  const FirnSchedule *schedule = &collector->schedule;
+
+  return safe_point == FIRN_SAFE_POINT_ALLOCATION && collector->gobjects.n_tracked > 0 &&
+         !schedule->began_at_allocation && (collector->debug & FIRN_DEBUG_ZEAL) == 0 &&
+         firn_policy_get_spent (collector) - schedule->loop_slice_at < LOOP_PATIENCE_BYTES;
+}
+
+/* Allocation cannot run slices for GObjects, so where the program outruns the loop's slices they
+ * have to lengthen. Running out of memory or descriptors would be worse than a pause. */
+guint64
+firn_policy_take_debt (FirnCollector *collector)
+{
+  FirnSchedule *schedule = &collector->schedule;
+  guint64 n_made = collector->gobjects.n_ever_tracked;
+  guint64 n_unpaid = n_made - MIN (n_made, schedule->n_gobjects_paid);
+
+  if (collector->slice.safe_point == FIRN_SAFE_POINT_ALLOCATION)
+    return 0;
+  if (schedule->descriptors >= add_descriptor_headroom (schedule->short_at_descriptors))
+    return FIRN_UNLIMITED;
+  if (collector->phase == FIRN_PHASE_IDLE)
+    return 0;
+  if (schedule->n_spoiled >= MAX_SPOILED && collector->kind != FIRN_COLLECTION_QUICK)
+    return FIRN_UNLIMITED;
+
+  schedule->n_gobjects_paid += n_unpaid;
+  return n_unpaid * WORK_PER_GOBJECT;
 }

@@ -6,6 +6,7 @@
 
 #include "collector/firn-collection-private.h"
 #include "collector/firn-verify-private.h"
+#include "gobject/firn-registry-private.h"
 #include "scheduler/firn-policy-private.h"
 #include "scheduler/firn-source-private.h"
 #include "scheduler/firn-thread-private.h"
@@ -39,8 +40,10 @@ has_forwarded (FirnCollector *collector)
 static gboolean
 has_work_in_hand (FirnCollector *collector, FirnSafePoint safe_point)
 {
-  return collector->snow_white.length > 0 || collector->phase != FIRN_PHASE_IDLE ||
-         has_forwarded (collector) || firn_releases_are_due (collector, safe_point);
+  return collector->snow_white.length > 0 || has_forwarded (collector) ||
+         firn_releases_count_due (collector, safe_point) > 0 ||
+         (collector->phase != FIRN_PHASE_IDLE &&
+          !firn_policy_waits_for_loop (collector, safe_point));
 }
 
 gint64
@@ -57,18 +60,28 @@ firn_scheduler_get_ready_time (FirnCollector *collector, FirnSafePoint safe_poin
   return MIN (collect_at, trim_at);
 }
 
+static void
+free_the_dead (FirnCollector *collector)
+{
+  firn_registry_let_go (collector);
+
+  if (collector->snow_white.length > 0)
+    firn_snow_white_free (collector);
+  else if (firn_collector_has_dead (collector))
+    firn_releases_run_one (collector);
+  else
+    firn_thread_release_forwarded (collector);
+}
+
 /* Returns FALSE if there was none. The dead go first: that is the cheapest way to get memory back,
  * and the judge relies on it. */
 static gboolean
 do_work_in_hand (FirnCollector *collector)
 {
-  if (collector->snow_white.length > 0)
-    firn_snow_white_free (collector);
-  else if (firn_releases_are_due (collector, collector->slice.safe_point))
-    firn_releases_run_one (collector);
-  else if (has_forwarded (collector))
-    firn_thread_release_forwarded (collector);
-  else if (collector->phase == FIRN_PHASE_IDLE)
+  if (firn_collector_has_dead (collector) || has_forwarded (collector))
+    free_the_dead (collector);
+  else if (collector->phase == FIRN_PHASE_IDLE ||
+           firn_policy_waits_for_loop (collector, collector->slice.safe_point))
     return FALSE;
   else if (firn_collection_continue (collector))
     firn_policy_note_end (collector);
@@ -89,6 +102,9 @@ do_due_work (FirnCollector *collector)
   FirnSlice *slice = &collector->slice;
   FirnCollectionKind kind;
 
+  if (collector->phase != FIRN_PHASE_IDLE)
+    return FALSE;
+
   if (firn_policy_get_next (collector, slice->safe_point, slice->began_at, &kind) <=
       slice->began_at)
     begin_collection (collector, kind);
@@ -107,6 +123,7 @@ begin_work (FirnCollector *collector, FirnSafePoint safe_point, guint64 max_work
 
   collector->schedule.running = TRUE;
   firn_slice_begin (&collector->slice, safe_point, max_work, max_us);
+  firn_registry_bury_abandoned (collector);
 }
 
 /* Returns how long the work took. */
@@ -116,6 +133,10 @@ end_work (FirnCollector *collector)
   FirnSlice *slice = &collector->slice;
   guint64 allowance = FIRN_SLICE_INTERVAL;
   guint64 elapsed;
+
+  firn_registry_let_go (collector);
+  if (slice->safe_point != FIRN_SAFE_POINT_ALLOCATION)
+    collector->schedule.loop_slice_at = firn_policy_get_spent (collector);
 
   if (has_work_in_hand (collector, FIRN_SAFE_POINT_ALLOCATION))
     allowance = MIN (allowance, slice->work * BYTES_PER_WORK);
@@ -144,6 +165,7 @@ firn_scheduler_run_slice (FirnCollector *collector, FirnSafePoint safe_point, gu
   else
     begin_work (collector, safe_point, FIRN_UNLIMITED, collector->schedule.budget_us);
 
+  collector->slice.min_work = firn_policy_take_debt (collector);
   while (!firn_slice_is_over (&collector->slice) &&
          (do_work_in_hand (collector) || do_due_work (collector)))
     continue;
@@ -246,6 +268,7 @@ firn_scheduler_poll (FirnCollector *collector)
     {
       collector->slice.safe_point = FIRN_SAFE_POINT_ALLOCATION;
       firn_verify_now_and_then (collector);
+      firn_registry_let_go (collector);
     }
 
   if ((collector->debug & FIRN_DEBUG_ZEAL) != 0)

@@ -18,6 +18,7 @@ typedef struct
 {
   guint64 work;
   guint64 check_at; /* the work at which to look at the limits again */
+  guint64 min_work; /* to do before the deadline counts */
   guint64 max_work;
   gint64 began_at;
   gint64 deadline;
@@ -48,6 +49,12 @@ static inline gboolean
 firn_slice_is_unlimited (const FirnSlice *slice)
 {
   return slice->max_work == FIRN_UNLIMITED && slice->deadline == FIRN_NEVER;
+}
+
+static inline gboolean
+firn_slice_was_cut_short (const FirnSlice *slice)
+{
+  return slice->max_work == 0;
 }
 
 static inline void

@@ -27,7 +27,8 @@ gboolean
 firn_slice_check (FirnSlice *slice)
 {
   if (slice->work >= slice->max_work ||
-      (slice->deadline != FIRN_NEVER && g_get_monotonic_time () >= slice->deadline))
+      (slice->deadline != FIRN_NEVER && slice->work >= slice->min_work &&
+       g_get_monotonic_time () >= slice->deadline))
     {
       firn_slice_end_early (slice);
       return TRUE;

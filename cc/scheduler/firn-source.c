@@ -43,8 +43,8 @@ prepare (GSource *source, int *timeout)
   has_just_run = collector->loop.state == FIRN_LOOP_DISPATCHED;
   collector->loop.n_made_when_seen = collector->heap.head.n_made;
 
-  /* The source has a high priority, so that a busy loop cannot starve it. It sits out every other
-   * iteration, so that it cannot starve the loop. */
+  /* The source has a high priority, so that a busy loop cannot starve it. While it has work left
+   * it sits out every other iteration, so that it cannot starve the loop. */
   collector->loop.state = has_just_run && ready_at <= now ? FIRN_LOOP_YIELDED : FIRN_LOOP_WAITING;
 
   if (ready_at != FIRN_NEVER)
@@ -71,7 +71,8 @@ dispatch (GSource *source, GSourceFunc callback, gpointer data)
   if (collector != NULL)
     {
       firn_scheduler_run_slice (collector, FIRN_SAFE_POINT_LOOP, FIRN_UNLIMITED);
-      collector->loop.state = FIRN_LOOP_DISPATCHED;
+      collector->loop.state =
+          firn_slice_was_cut_short (&collector->slice) ? FIRN_LOOP_DISPATCHED : FIRN_LOOP_FINISHED;
       collector->loop.n_made_when_seen = collector->heap.head.n_made;
     }
 

@@ -3,6 +3,7 @@
 #include "scheduler/firn-thread-private.h"
 
 #include "collector/firn-collection-private.h"
+#include "gobject/firn-registry-private.h"
 #include "object/firn-extras-private.h"
 #include "scheduler/firn-scheduler-private.h"
 #include "scheduler/firn-source-private.h"
@@ -26,23 +27,32 @@ firn_collector_for_each_vector (FirnCollector *collector, void (*func) (FirnVect
   FirnPurpleBuffer *purple = &collector->purple;
   FirnGraph *graph = &collector->graph;
   FirnVector *vectors[] = {
-    &purple->young,          &purple->old,           &purple->unsorted,
-    &purple->roots,          &purple->survivors,     &graph->tables[0],
-    &graph->tables[1],       &graph->pending,        &graph->open,
-    &graph->closed,          &collector->snow_white, &collector->releases[0],
-    &collector->releases[1], &collector->kept,       &collector->resting,
+    &purple->young,        &purple->old,           &purple->unsorted, &purple->roots,
+    &purple->survivors,    &purple->waiting,       &graph->tables[0], &graph->tables[1],
+    &graph->pending,       &graph->open,           &graph->closed,    &graph->sort_nodes,
+    &graph->sort_edges,    &collector->snow_white, &collector->kept,  &collector->resting,
     &collector->bookmarks,
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (vectors); i++)
     func (vectors[i]);
+  for (gsize i = 0; i < G_N_ELEMENTS (collector->releases); i++)
+    func (&collector->releases[i]);
 }
 
 /* The thread that ends the process runs no destructors. */
 static void
-print_stats_at_exit (void)
+print_at_exit (void)
 {
-  if (firn_collector_peek () != NULL && (firn_collector_peek ()->debug & FIRN_DEBUG_STATS) != 0)
+  FirnCollector *collector = firn_collector_peek ();
+
+  if (collector == NULL)
+    return;
+
+  if ((collector->debug & (FIRN_DEBUG_REPORT | FIRN_DEBUG_REPORT_HELD)) != 0 &&
+      collector->report_mode != FIRN_REPORT_OFF && firn_scheduler_may_run (collector))
+    firn_scheduler_collect (collector);
+  if ((collector->debug & FIRN_DEBUG_STATS) != 0)
     firn_debug_print_stats ();
 }
 
@@ -53,6 +63,7 @@ firn_collector_new (void)
   FirnCollector *collector = g_new0 (FirnCollector, 1);
 
   collector->debug = firn_debug_read_flags ();
+  collector->report_mode = firn_debug_get_report_mode (collector->debug);
   collector->heap.poisons = firn_poison_is_wanted ();
   collector->stand_in_classes = g_ptr_array_new_with_free_func (g_free);
   collector->generation = 1;
@@ -64,7 +75,7 @@ firn_collector_new (void)
   if (g_once_init_enter (&is_process_ready))
     {
       firn_source_attach (g_main_context_default ());
-      (void) atexit (print_stats_at_exit);
+      (void) atexit (print_at_exit);
       g_once_init_leave (&is_process_ready, 1);
     }
 
@@ -82,7 +93,8 @@ free_collector (FirnCollector *collector)
 static void
 tidy_up (FirnCollector *collector)
 {
-  FirnVector *stacks[] = { &collector->purple.young, &collector->purple.old };
+  FirnVector *stacks[] = { &collector->purple.young, &collector->purple.old,
+                           &collector->purple.waiting };
 
   /* Whichever thread frees these things will not find them in its own table. */
   firn_stand_in_forget_all (collector);
@@ -111,6 +123,7 @@ end_thread (gpointer data)
 
       /* Hooks may have kept things, and other threads may have forwarded more. */
       firn_collection_release_resting (collector);
+      firn_registry_forget_all (collector);
 
       g_mutex_lock (&lock);
       if (collector->forwarded.length == 0 && collector->snow_white.length == 0 &&

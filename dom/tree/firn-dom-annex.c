@@ -14,7 +14,7 @@ is_surely_alive (FirnDomAnnex *annex)
 
 FIRN_DEFINE_CLASS (FirnDomAnnex,
                    annex,
-                   FIRN_REF (user_data),
+                   FIRN_GOBJECT_REF (user_data),
                    FIRN_KEPT_REF (next),
                    FIRN_CAN_SKIP_IN_CC (is_surely_alive))
 
@@ -47,6 +47,7 @@ firn_dom_annex_move (FirnDomAnnex *annex, FirnDomTree *tree)
   join_chain (annex, tree);
 }
 
+/* The user data goes with the annex, at a safe point that suits it. */
 void
 firn_dom_annex_remove (FirnDomNode *node)
 {
@@ -55,13 +56,12 @@ firn_dom_annex_remove (FirnDomNode *node)
   node->tree = annex->tree;
   node->has_annex = FALSE;
   leave_chain (annex);
-  firn_clear (&annex->user_data);
 }
 
 /**
  * firn_dom_node_set_user_data:
  * @node: a node
- * @object: (type Firn.Object) (nullable): a native object, which may be a node
+ * @object: (nullable): a GObject or a native object, which may be a node
  *
  * Makes the node hold a reference to an object. If the object refers back into the tree, the cycle
  * is collected. This is a safe point.
@@ -70,13 +70,14 @@ void
 firn_dom_node_set_user_data (FirnDomNode *node, gpointer object)
 {
   FirnInhibitor *inhibitor;
+  gpointer old_object;
 
   g_return_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node));
-  g_return_if_fail (object == NULL || firn_object_claim (object));
+  g_return_if_fail (object == NULL || firn_any_claim (object));
 
   inhibitor = firn_dom_begin_edit (node);
 
-  if (object != NULL && !node->has_annex)
+  if (!node->has_annex && object != NULL)
     {
       FirnDomAnnex *annex = annex_new ();
 
@@ -85,11 +86,14 @@ firn_dom_node_set_user_data (FirnDomNode *node, gpointer object)
       node->has_annex = TRUE;
     }
 
+  old_object = node->has_annex ? g_steal_pointer (&node->annex->user_data) : NULL;
   if (object != NULL)
-    firn_set (&node->annex->user_data, object);
+    node->annex->user_data = firn_any_ref (object);
   else if (node->has_annex)
     firn_dom_annex_remove (node);
 
+  /* The edit is complete, so a GObject's dispose may use the tree. */
+  g_clear_pointer (&old_object, firn_any_unref);
   firn_dom_end_edit (node, inhibitor);
 }
 
@@ -99,7 +103,7 @@ firn_dom_node_set_user_data (FirnDomNode *node, gpointer object)
  *
  * Gets the object that the node holds.
  *
- * Returns: (type Firn.Object) (transfer none) (nullable): the object
+ * Returns: (transfer none) (nullable): the object
  */
 gpointer
 firn_dom_node_get_user_data (FirnDomNode *node)

@@ -25,6 +25,7 @@ typedef struct
 /* Each list ends with an empty entry. */
 extern const Workload cycle_workloads[];
 extern const Workload dom_workloads[];
+extern const Workload gobject_workloads[];
 
 static inline double
 ms_since (gint64 start)

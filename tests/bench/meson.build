@@ -3,6 +3,7 @@ executable(
   'firn-bench.c',
   'bench-cycles.c',
   'bench-dom.c',
+  'bench-gobject.c',
   dependencies: firn_dom_dep,
 )
 

@@ -35,7 +35,7 @@ firn_unchanged = static_library(
   firn_other_sources,
   c_args: firn_c_args,
   include_directories: firn_includes,
-  dependencies: gobject_dep,
+  dependencies: gio_dep,
 )
 
 foreach name, bug : planted_bugs
@@ -58,7 +58,7 @@ foreach name, bug : planted_bugs
     sources,
     include_directories: firn_includes,
     link_with: firn_unchanged,
-    dependencies: [gobject_dep, test_dep],
+    dependencies: [gio_dep, test_dep],
   )
   test(
     'model notices ' + name,

@@ -111,11 +111,15 @@ static void
 traverse (Thing *thing, FirnVisitor *visitor)
 {
   for (int i = 0; i < N_FIELDS; i++)
-    if (thing->fields[i] != NULL && thing->fields[i]->kind == FOREIGN)
-      firn_visitor_add_foreign (visitor, get_participant (thing->fields[i]), thing->fields[i],
-                                "fields", FIRN_EDGE_DEFAULT);
-    else
-      firn_visitor_add_object (visitor, thing->fields[i], "fields", FIRN_EDGE_DEFAULT);
+    {
+      Thing *target = thing->fields[i];
+      FirnEdgeFlags flags = FIRN_EDGE_IN_STAGE (thing->kind == FOREIGN && i > 0);
+
+      if (target != NULL && target->kind == FOREIGN)
+        firn_visitor_add_foreign (visitor, get_participant (target), target, "fields", flags);
+      else
+        firn_visitor_add_object (visitor, target, "fields", flags);
+    }
 }
 
 static void
@@ -494,7 +498,7 @@ test_random_programs (void)
     foreign_kinds[i] = (FirnParticipant){
       .name = "Foreign",
       .flags = i == 0 ? FIRN_PARTICIPANT_DEFAULT : FIRN_PARTICIPANT_SAFE_AT_ALLOCATION,
-      .n_stages = 2,
+
       .get_count = get_foreign_count,
       .ref = ref_foreign,
       .unref = (GDestroyNotify) thing_unref,

@@ -57,7 +57,7 @@ box_traverse (gpointer data, FirnVisitor *visitor)
 
   n_box_calls++;
   firn_visitor_add_foreign (visitor, &box_kind, box->handler, "handler", FIRN_EDGE_DEFAULT);
-  firn_visitor_add_foreign (visitor, &box_kind, box->field, "field", FIRN_EDGE_DEFAULT);
+  firn_visitor_add_foreign (visitor, &box_kind, box->field, "field", FIRN_EDGE_IN_STAGE (1));
   firn_visitor_add_foreign (visitor, &box_kind, box->kept, "kept", FIRN_EDGE_KEPT);
   firn_visitor_add_object (visitor, box->native, "native", FIRN_EDGE_DEFAULT);
 }
@@ -84,7 +84,6 @@ box_confirm (gpointer box)
 
 static FirnParticipant box_kind = {
   .name = "Box",
-  .n_stages = 2,
   .get_count = box_get_count,
   .ref = box_ref,
   .unref = box_unref,
@@ -148,6 +147,7 @@ test_revived_between_stages (void)
   Box *box = box_new ();
 
   box->field = hold (box);
+  box->handler = hold (box);
   box->escapes = TRUE;
   box_unref (box);
   firn_collect ();

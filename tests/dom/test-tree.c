@@ -227,13 +227,14 @@ test_very_deep (void)
 }
 
 static void
-test_user_data_must_be_native (void)
+test_user_data_must_be_an_object (void)
 {
   g_autoptr (FirnDomNode) document = firn_dom_node_new_document ();
-  g_autoptr (GObject) object = g_object_new (G_TYPE_OBJECT, NULL);
+  g_autoptr (GParamSpec) stranger =
+      g_param_spec_ref_sink (g_param_spec_gtype ("a", NULL, NULL, G_TYPE_NONE, 0));
 
-  expect_critical ("FirnDom", "*firn_object_claim*");
-  firn_dom_node_set_user_data (document, object);
+  expect_critical ("FirnDom", "*firn_any_claim*");
+  firn_dom_node_set_user_data (document, stranger);
   g_test_assert_expected_messages ();
   g_assert_null (firn_dom_node_get_user_data (document));
 }
@@ -271,7 +272,7 @@ main (int argc, char **argv)
   add_test ("/tree/forbidden-places", test_forbidden_places);
   add_test ("/tree/forbidden-content", test_forbidden_content);
   add_test ("/tree/very-deep", test_very_deep);
-  add_test ("/tree/user-data-must-be-native", test_user_data_must_be_native);
+  add_test ("/tree/user-data-must-be-an-object", test_user_data_must_be_an_object);
   add_test ("/tree/threads", test_threads);
   return g_test_run ();
 }

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What GLib's containers know and will not tell.
+ *
+ * A container that two owners share holds one reference to each object, not two, so reporting it
+ * from both could condemn a live object. GLib hides the counts that would show this. They are read
+ * from structures that have not changed since 2.74, each tried on a specimen before it is believed. */
+
+#pragma once
+
+#include <gio/gio.h>
+
+typedef struct
+{
+  gboolean is_known; /* if not, the rest are those of a container with one owner that frees */
+  guint n_owners;
+  gboolean frees_keys;
+  gboolean frees_values;
+} FirnContainerFacts;
+
+FirnContainerFacts firn_ptr_array_get_facts (const GPtrArray *array);
+FirnContainerFacts firn_hash_table_get_facts (const GHashTable *table);
+
+/* Returns NULL for a store that has been disposed, on which every call of GIO's would crash.
+ * Unlike g_list_model_get_item(), reading this changes nothing that a worker may be using. */
+GSequence *firn_list_store_get_items (GListStore *store);

@@ -1,0 +1,216 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The report-only mode. It works from a snapshot, since with nothing freed a collection would never
+ * get to the garbage that other garbage holds. */
+
+#include "inspect/firn-report-private.h"
+
+#include "inspect/firn-snapshot-private.h"
+#include "object/firn-extras-private.h"
+#include "scheduler/firn-thread-private.h"
+
+#define MAX_LINES 40
+
+typedef struct
+{
+  const FirnSnapshot *snapshot;
+  const guint *members;
+  guint size;
+  guint number;
+} Group;
+
+static FirnSnapshotNode *
+get_member (const Group *group, guint position)
+{
+  return firn_snapshot_get_node (group->snapshot, group->members[position]);
+}
+
+static void
+add_edge_line (GPtrArray *lines,
+               const FirnSnapshotNode *holder,
+               const FirnSnapshotEdge *edge,
+               const FirnSnapshotNode *target)
+{
+  const char *name = edge->name != NULL ? edge->name : "?";
+
+  if ((edge->flags & FIRN_EDGE_SIGNAL) != 0)
+    g_ptr_array_add (lines,
+                     g_strdup_printf ("  %s::%s handler -> %s", holder->name, name, target->name));
+  else if ((edge->flags & FIRN_EDGE_DATA) != 0)
+    g_ptr_array_add (lines,
+                     g_strdup_printf ("  %s data \"%s\" -> %s", holder->name, name, target->name));
+  else
+    g_ptr_array_add (lines, g_strdup_printf ("  %s.%s -> %s", holder->name, name, target->name));
+}
+
+static int
+compare_lines (gconstpointer a, gconstpointer b)
+{
+  return strcmp (*(char *const *) a, *(char *const *) b);
+}
+
+/* Returns one line for each edge within the group, in order. */
+static GPtrArray *
+list_edges (const Group *group)
+{
+  GPtrArray *lines = g_ptr_array_new_with_free_func (g_free);
+
+  for (guint i = 0; i < group->size; i++)
+    for (guint j = get_member (group, i)->first_edge; j < get_member (group, i)->end_edge; j++)
+      {
+        const FirnSnapshotEdge *edge = firn_snapshot_get_edge (group->snapshot, j);
+        const FirnSnapshotNode *target = firn_snapshot_get_node (group->snapshot, edge->target);
+
+        if (target->group == group->number)
+          add_edge_line (lines, get_member (group, i), edge, target);
+      }
+
+  g_ptr_array_sort (lines, compare_lines);
+  return lines;
+}
+
+/* Like lines are written once, with their number. */
+static void
+append_lines (GString *text, const GPtrArray *lines)
+{
+  guint n_written = 0;
+
+  for (guint i = 0, n_alike; i < lines->len; i += n_alike)
+    {
+      if (n_written++ == MAX_LINES)
+        {
+          g_string_append_printf (text, "\n  and %u more", lines->len - i);
+          return;
+        }
+
+      for (n_alike = 1;
+           i + n_alike < lines->len && g_str_equal (lines->pdata[i], lines->pdata[i + n_alike]);)
+        n_alike++;
+
+      g_string_append_printf (text, "\n%s", (char *) lines->pdata[i]);
+      if (n_alike > 1)
+        g_string_append_printf (text, " (%u times)", n_alike);
+    }
+}
+
+static char *
+describe (const Group *group, FirnReportMode verdict, const GPtrArray *edge_lines)
+{
+  g_autoptr (GPtrArray) holds = g_ptr_array_new_with_free_func (g_free);
+  GString *text = g_string_new (NULL);
+
+  g_string_printf (text,
+                   "%s cycle of %u object%s:", verdict == FIRN_REPORT_HELD ? "Held" : "Garbage",
+                   group->size, group->size == 1 ? "" : "s");
+  append_lines (text, edge_lines);
+
+  for (guint i = 0; i < group->size; i++)
+    {
+      const FirnSnapshotNode *node = get_member (group, i);
+
+      if (node->n_undeclared != 0)
+        g_ptr_array_add (holds,
+                         g_strdup_printf ("  %s %p has %" G_GINT64_FORMAT " undeclared reference%s",
+                                          node->name, node->address, node->n_undeclared,
+                                          node->n_undeclared == 1 ? "" : "s"));
+    }
+
+  append_lines (text, holds);
+  return g_string_free (text, FALSE);
+}
+
+static void
+add_message (FirnCollector *collector,
+             const Group *group,
+             FirnReportMode verdict,
+             GPtrArray *messages)
+{
+  g_autoptr (GPtrArray) lines = NULL;
+  gboolean is_new = FALSE;
+
+  for (guint i = 0; i < group->size; i++)
+    {
+      FirnObject *member = get_member (group, i)->object;
+
+      is_new |= (member->state & FIRN_STATE_EXTRAS) == 0 ||
+                firn_extras_get (collector, member)->reported_as != verdict;
+    }
+
+  lines = is_new ? list_edges (group) : NULL;
+  if (lines == NULL || lines->len == 0)
+    return;
+
+  for (guint i = 0; i < group->size; i++)
+    firn_extras_ensure (collector, get_member (group, i)->object)->reported_as = verdict;
+
+  g_ptr_array_add (messages, describe (group, verdict, lines));
+}
+
+static gboolean
+has_undeclared_references (const Group *group)
+{
+  for (guint i = 0; i < group->size; i++)
+    if (get_member (group, i)->n_undeclared != 0)
+      return TRUE;
+
+  return FALSE;
+}
+
+static void
+mark_targets (const Group *group, gboolean *is_reached)
+{
+  for (guint i = 0; i < group->size; i++)
+    for (guint j = get_member (group, i)->first_edge; j < get_member (group, i)->end_edge; j++)
+      is_reached[firn_snapshot_get_node (group->snapshot,
+                                         firn_snapshot_get_edge (group->snapshot, j)->target)
+                     ->group] = TRUE;
+}
+
+void
+firn_report_cycles (FirnCollector *collector)
+{
+  g_autoptr (FirnSnapshot) snapshot = firn_snapshot_new (collector);
+  g_autoptr (GPtrArray) messages = g_ptr_array_new_with_free_func (g_free);
+  g_autofree gboolean *is_reached = g_new0 (gboolean, snapshot->n_groups); /* from a live group */
+  const guint *end = (const guint *) (gpointer) snapshot->by_group->data + snapshot->by_group->len;
+
+  for (guint number = snapshot->n_groups; number-- > 0;)
+    {
+      Group group = { snapshot, end, 0, number };
+      gboolean is_held;
+
+      while (group.members > (const guint *) (gpointer) snapshot->by_group->data &&
+             firn_snapshot_get_node (snapshot, group.members[-1])->group == number)
+        group.members--;
+
+      group.size = end - group.members;
+      end = group.members;
+      is_held = has_undeclared_references (&group);
+
+      if (!is_reached[number] && (!is_held || collector->report_mode == FIRN_REPORT_HELD))
+        add_message (collector, &group, is_held ? FIRN_REPORT_HELD : FIRN_REPORT_GARBAGE, messages);
+      if (is_reached[number] || is_held)
+        mark_targets (&group, is_reached);
+    }
+
+  /* A log handler may change the graph, so none is called until the snapshot is done with. */
+  for (guint i = 0; i < messages->len; i++)
+    g_message ("%s", (char *) messages->pdata[i]);
+}
+
+/**
+ * firn_set_report_mode:
+ * @mode: what to do with cycles
+ *
+ * Has the calling thread's collector log cycles in place of freeing them, or free them again.
+ * Each full collection logs those that are new, as messages in the domain `Firn`, in one pause.
+ * `FIRN_DEBUG=report` and `FIRN_DEBUG=report-held` set the mode from outside.
+ */
+void
+firn_set_report_mode (FirnReportMode mode)
+{
+  g_return_if_fail ((guint) mode <= FIRN_REPORT_HELD);
+
+  firn_collector_get ()->report_mode = mode;
+  firn_request_collection (FIRN_COLLECTION_FULL);
+}

@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include <glib.h>
+
+#define FIRN_DESCRIPTOR_SAMPLES 32
+
+/* Returns how many of that many descriptors, spread evenly up to the process's limit, are open. */
+guint firn_descriptors_sample (void);

@@ -1,0 +1,167 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Workloads on GObjects: rings of four, broken by hand or left to the collector. */
+
+#include "firn-bench.h"
+
+#define N_RINGS 250000
+#define RING_SIZE 4
+#define RINGS_PER_ITERATION 100
+#define TREE_DEPTH 17
+
+typedef struct Link
+{
+  GObject parent_instance;
+  struct Link *next, *other, *parent;
+} Link;
+
+typedef Link PlainLink, TrackedLink;
+typedef GObjectClass PlainLinkClass, TrackedLinkClass;
+
+static GType plain_link_get_type (void);
+static GType tracked_link_get_type (void);
+G_DEFINE_TYPE (PlainLink, plain_link, G_TYPE_OBJECT)
+G_DEFINE_TYPE (TrackedLink, tracked_link, G_TYPE_OBJECT)
+
+static GObjectClass *base_class;
+static guint64 n_links;
+
+static void
+link_dispose (GObject *object)
+{
+  Link *link = (Link *) object;
+
+  g_clear_object (&link->next);
+  g_clear_object (&link->other);
+  g_clear_object (&link->parent);
+  base_class->dispose (object);
+}
+
+static void
+link_finalize (GObject *object)
+{
+  n_links--;
+  base_class->finalize (object);
+}
+
+static void
+plain_link_class_init (GObjectClass *klass)
+{
+  base_class = g_type_class_peek_parent (klass);
+  klass->dispose = link_dispose;
+  klass->finalize = link_finalize;
+}
+
+static void
+tracked_link_class_init (GObjectClass *klass)
+{
+  plain_link_class_init (klass);
+  firn_class_owns_object (klass, TrackedLink, next);
+  firn_class_owns_object (klass, TrackedLink, other);
+  firn_class_owns_object (klass, TrackedLink, parent);
+}
+
+static void
+plain_link_init (Link *link)
+{
+  n_links++;
+}
+
+static void
+tracked_link_init (Link *link)
+{
+  n_links++;
+}
+
+static Link *
+make_ring (GType type)
+{
+  Link *first = g_object_new (type, NULL);
+  Link *last = first;
+
+  for (int i = 1; i < RING_SIZE; i++)
+    last = last->next = g_object_new (type, NULL);
+
+  last->next = g_object_ref (first);
+  return first;
+}
+
+static void
+run_manual (Bench *bench)
+{
+  gint64 start = g_get_monotonic_time ();
+
+  for (int i = 0; i < N_RINGS; i++)
+    {
+      Link *ring = make_ring (plain_link_get_type ());
+
+      g_clear_object (&ring->next);
+      g_object_unref (ring);
+    }
+
+  bench->total_ms = ms_since (start);
+  bench->check = n_links;
+}
+
+static void
+churn (Bench *bench, Link *tree)
+{
+  gint64 start = g_get_monotonic_time ();
+
+  for (int i = 1; i <= N_RINGS; i++)
+    {
+      Link *ring = make_ring (tracked_link_get_type ());
+
+      g_set_object (&ring->other, tree);
+      g_object_unref (ring);
+
+      if (i % RINGS_PER_ITERATION == 0)
+        {
+          gint64 iteration_start = g_get_monotonic_time ();
+
+          g_main_context_iteration (NULL, FALSE);
+          note_pause (bench, iteration_start);
+        }
+    }
+
+  firn_collect ();
+  bench->total_ms = ms_since (start);
+  bench->check = n_links;
+}
+
+static void
+run_churn (Bench *bench)
+{
+  churn (bench, NULL);
+}
+
+static Link *
+make_tree (Link *parent, int depth) /* NOLINT(misc-no-recursion) */
+{
+  Link *node = g_object_new (tracked_link_get_type (), NULL);
+
+  g_set_object (&node->parent, parent);
+  if (depth > 0)
+    {
+      node->next = make_tree (node, depth - 1);
+      node->other = make_tree (node, depth - 1);
+    }
+
+  return node;
+}
+
+static void
+run_live (Bench *bench)
+{
+  Link *tree = make_tree (NULL, TREE_DEPTH);
+
+  churn (bench, tree);
+  g_object_unref (tree);
+}
+
+const Workload gobject_workloads[] = {
+  { "gobject-manual", run_manual, FALSE },
+  { "gobject-churn", run_churn, FALSE },
+  { "gobject-live", run_live, FALSE },
+  { 0 },
+};
