@@ -7,6 +7,7 @@ gtest = {'protocol': 'tap', 'env': test_env, 'timeout': 300}
 expect_failure = find_program('expect-failure')
 
 subdir('cc')
+subdir('cc/gobject')
 subdir('dom')
 subdir('bench')
 

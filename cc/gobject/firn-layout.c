@@ -4,7 +4,8 @@
 
 typedef struct
 {
-  GPtrArray head;
+  gpointer *elements;
+  guint length;
   guint n_allocated;
   int n_owners;
   guint8 flags;

@@ -13,6 +13,7 @@ typedef struct
   GList in_emitter; /* these two link it into the ledgers */
   GList in_data;
   gpointer emitter; /* NULL once it no longer owns its data */
+  gpointer data;
   const FirnPayloadType *type;
   GClosure *closure;
   gulong id;
@@ -24,7 +25,7 @@ static void
 attach (Handler *handler, gpointer emitter)
 {
   FirnLedger *of_emitter = firn_ledger_ensure (emitter);
-  FirnLedger *of_data = firn_ledger_ensure (handler->closure->data);
+  FirnLedger *of_data = firn_ledger_ensure (handler->data);
 
   handler->emitter = emitter;
   handler->in_emitter.data = handler->in_data.data = handler;
@@ -40,10 +41,10 @@ detach (Handler *handler)
   ledger->handlers = g_list_remove_link (ledger->handlers, &handler->in_emitter);
   firn_ledger_free_if_empty (ledger);
 
-  ledger = firn_ledger_find (handler->closure->data);
+  ledger = firn_ledger_find (handler->data);
   ledger->held_by = g_list_remove_link (ledger->held_by, &handler->in_data);
   if (ledger->held_by == NULL && handler->type->get_count != NULL)
-    firn_registry_forget (handler->closure->data);
+    firn_registry_forget (handler->data);
   firn_ledger_free_if_empty (ledger);
 }
 
@@ -61,7 +62,7 @@ end_handler (gpointer data, GClosure *closure)
   firn_registry_unlock (guard);
 
   if (owns_data)
-    handler->type->destroy (closure->data);
+    handler->type->destroy (handler->data);
 }
 
 /* The caller now owns the data. */
@@ -82,7 +83,7 @@ firn_handlers_traverse (const FirnLedger *ledger, FirnVisitor *visitor)
       const Handler *handler = link->data;
 
       visitor->collector->slice.work++;
-      firn_payload_report (visitor, handler->type, handler->closure->data, handler->signal_name,
+      firn_payload_report (visitor, handler->type, handler->data, handler->signal_name,
                            FIRN_EDGE_IN_STAGE (handler->stage) | FIRN_EDGE_SIGNAL);
     }
 }
@@ -94,6 +95,7 @@ run_early (const FirnUnlinking *unlinking, Handler *handler)
   g_autoptr (GClosure) closure = g_closure_ref (handler->closure);
   g_auto (GValue) instance = G_VALUE_INIT;
   const FirnPayloadType *type = handler->type;
+  gpointer data = handler->data;
   gboolean is_armed =
       g_signal_handler_find (unlinking->object, G_SIGNAL_MATCH_CLOSURE | G_SIGNAL_MATCH_UNBLOCKED,
                              0, 0, closure, NULL, NULL) != 0;
@@ -105,14 +107,14 @@ run_early (const FirnUnlinking *unlinking, Handler *handler)
   if (is_armed)
     g_closure_invoke (closure, NULL, 1, &instance, NULL);
 
-  firn_payload_release (unlinking, type, closure->data);
+  firn_payload_release (unlinking, type, data);
 }
 
 static gboolean
 is_due (const FirnUnlinking *unlinking, const Handler *handler)
 {
   return handler->stage == unlinking->stage &&
-         firn_payload_reaches_member (unlinking, handler->type, handler->closure->data);
+         firn_payload_reaches_member (unlinking, handler->type, handler->data);
 }
 
 static GList *
@@ -156,7 +158,7 @@ firn_handlers_unlink (const FirnUnlinking *unlinking)
         continue;
 
       disarm (handler);
-      firn_payload_release (unlinking, handler->type, handler->closure->data);
+      firn_payload_release (unlinking, handler->type, handler->data);
     }
 }
 
@@ -185,16 +187,18 @@ connect_and_record (GObject *emitter,
   const char *name = g_signal_name (signal_id);
   FirnRegistryGuard guard;
 
-  *handler = (Handler){
-    .type = type, .closure = closure, .signal_name = name, .stage = get_stage (signal_id, name)
-  };
+  *handler = (Handler){ .data = closure->data,
+                        .type = type,
+                        .closure = closure,
+                        .signal_name = name,
+                        .stage = get_stage (signal_id, name) };
   g_closure_add_finalize_notifier (closure, handler, end_handler);
   handler->id = g_signal_connect_closure_by_id (emitter, signal_id, detail, closure, after);
 
   guard = firn_registry_lock_to_track ();
   attach (handler, emitter);
   firn_registry_suspect (emitter);
-  firn_payload_track (type, closure->data);
+  firn_payload_track (type, handler->data);
   firn_registry_unlock (guard);
 
   return handler->id;
@@ -297,6 +301,7 @@ firn_signal_connect (gpointer instance,
 typedef struct
 {
   GClosure *closure;
+  gpointer data;
   const FirnPayloadType *type;
 } Cut;
 
@@ -311,7 +316,7 @@ release_cut (gpointer data)
       return;
     }
 
-  cut->type->destroy (cut->closure->data);
+  cut->type->destroy (cut->data);
   g_closure_unref (cut->closure);
   g_free (cut);
 }
@@ -382,7 +387,7 @@ disarm_holders (FirnCollector *collector, GObject *object)
   for (guint i = 0; i < handlers->len; i++)
     {
       Handler *handler = handlers->pdata[i];
-      Cut cut = { g_closure_ref (handler->closure), handler->type };
+      Cut cut = { g_closure_ref (handler->closure), handler->data, handler->type };
 
       g_ptr_array_add (cuts, g_memdup2 (&cut, sizeof cut));
       disarm (handler);

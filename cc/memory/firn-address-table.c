@@ -29,12 +29,12 @@ static void
 add_bucket (FirnAddressTable *table)
 {
   gsize position = table->buckets.length;
+  gsize sibling = position & table->mask >> 1;
 
   *firn_vector_push (&table->buckets, gpointer) = NULL;
   update_mask (table);
   if (position >= MIN_BUCKETS)
-    link_chain (table, g_steal_pointer (firn_vector_at (&table->buckets, gpointer,
-                                                        position & table->mask >> 1)));
+    link_chain (table, g_steal_pointer (firn_vector_at (&table->buckets, gpointer, sibling)));
 }
 
 static void

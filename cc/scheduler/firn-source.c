@@ -17,6 +17,12 @@ get_runnable_collector (void)
   return collector != NULL && firn_scheduler_may_run (collector) ? collector : NULL;
 }
 
+static guint64
+count_all_made (const FirnCollector *collector)
+{
+  return collector->heap.head.n_made + collector->gobjects.n_ever_tracked;
+}
+
 static gboolean
 prepare (GSource *source, int *timeout)
 {
@@ -36,12 +42,12 @@ prepare (GSource *source, int *timeout)
 
   /* Only an iteration that was not the collector's own doing can arm it anew. */
   if (collector->loop.state == FIRN_LOOP_WAITING ||
-      collector->loop.n_made_when_seen != collector->heap.head.n_made)
+      collector->loop.n_made_when_seen != count_all_made (collector))
     firn_policy_note_activity (collector, now);
 
   ready_at = firn_scheduler_get_ready_time (collector, FIRN_SAFE_POINT_LOOP, now);
   has_just_run = collector->loop.state == FIRN_LOOP_DISPATCHED;
-  collector->loop.n_made_when_seen = collector->heap.head.n_made;
+  collector->loop.n_made_when_seen = count_all_made (collector);
 
   /* The source has a high priority, so that a busy loop cannot starve it. While it has work left
    * it sits out every other iteration, so that it cannot starve the loop. */
@@ -73,7 +79,7 @@ dispatch (GSource *source, GSourceFunc callback, gpointer data)
       firn_scheduler_run_slice (collector, FIRN_SAFE_POINT_LOOP, FIRN_UNLIMITED);
       collector->loop.state =
           firn_slice_was_cut_short (&collector->slice) ? FIRN_LOOP_DISPATCHED : FIRN_LOOP_FINISHED;
-      collector->loop.n_made_when_seen = collector->heap.head.n_made;
+      collector->loop.n_made_when_seen = count_all_made (collector);
     }
 
   return G_SOURCE_CONTINUE;

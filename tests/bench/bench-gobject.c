@@ -4,6 +4,8 @@
 
 #include "firn-bench.h"
 
+#include <unistd.h>
+
 #define N_RINGS 250000
 #define RING_SIZE 4
 #define RINGS_PER_ITERATION 100
@@ -159,9 +161,42 @@ run_live (Bench *bench)
   g_object_unref (tree);
 }
 
+static double
+count_resident_bytes (void)
+{
+  g_autofree char *sizes = NULL;
+
+  g_assert_true (g_file_get_contents ("/proc/self/statm", &sizes, NULL, NULL));
+  return g_ascii_strtod (strchr (sizes, ' '), NULL) * getpagesize ();
+}
+
+/* Returns what each object adds to the process. They are left there, so that no memory is reused. */
+static double
+measure_objects (GType type)
+{
+  const int n_objects = 8 * N_RINGS;
+  double before = count_resident_bytes ();
+
+  for (int i = 0; i < n_objects; i++)
+    g_object_new (type, NULL);
+
+  return (count_resident_bytes () - before) / n_objects;
+}
+
+static void
+run_size (Bench *bench)
+{
+  double plain = measure_objects (plain_link_get_type ());
+
+  g_string_append_printf (bench->extra, " tracking_bytes=%.1f",
+                          measure_objects (tracked_link_get_type ()) - plain);
+  bench->check = n_links;
+}
+
 const Workload gobject_workloads[] = {
   { "gobject-manual", run_manual, FALSE },
   { "gobject-churn", run_churn, FALSE },
   { "gobject-live", run_live, FALSE },
+  { "gobject-size", run_size, FALSE },
   { 0 },
 };
