@@ -32,6 +32,7 @@ add_project_arguments(
 
 gio_dep = dependency('gio-2.0', version: '>= 2.74')
 libxml_dep = dependency('libxml-2.0', version: '>= 2.9.14')
+gtk_dep = dependency('gtk4', version: '>= 4.8', required: get_option('gtk'), include_type: 'system')
 build_gir = dependency('gobject-introspection-1.0', required: get_option('introspection')).found()
 
 # Packing pairs of counters into vector registers slows the collector's loops.
@@ -48,6 +49,9 @@ library_link_args = compiler.get_supported_link_arguments(
 )
 
 subdir('cc')
+if gtk_dep.found()
+  subdir('cc/gtk')
+endif
 subdir('dom')
 
 if get_option('tests')

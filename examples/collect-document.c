@@ -17,6 +17,46 @@ typedef struct
 
 FIRN_DEFINE_CLASS (Listener, listener, FIRN_REF (node))
 
+/* So is this, through an ordinary GObject that has one line of Firn's. */
+G_DECLARE_FINAL_TYPE (Viewer, viewer, APP, VIEWER, GObject)
+
+struct _Viewer
+{
+  GObject parent_instance;
+  FirnDomNode *node;
+};
+
+G_DEFINE_TYPE (Viewer, viewer, G_TYPE_OBJECT)
+
+static void
+viewer_dispose (GObject *object)
+{
+  g_print ("The GObject was disposed.\n");
+  g_clear_pointer (&APP_VIEWER (object)->node, firn_dom_node_unref);
+  G_OBJECT_CLASS (viewer_parent_class)->dispose (object);
+}
+
+static void
+viewer_class_init (ViewerClass *klass)
+{
+  G_OBJECT_CLASS (klass)->dispose = viewer_dispose;
+  firn_class_owns_object (klass, Viewer, node);
+}
+
+static void
+viewer_init (Viewer *self)
+{
+}
+
+static void
+add_viewer (FirnDomNode *node)
+{
+  g_autoptr (Viewer) viewer = g_object_new (viewer_get_type (), NULL);
+
+  viewer->node = firn_dom_node_ref (node);
+  firn_dom_node_set_user_data (node, viewer);
+}
+
 static guint64
 count_nodes (FirnDomNode *root)
 {
@@ -75,8 +115,10 @@ use_and_drop (const char *path, GError **error)
   g_print ("Parsed %s: <%s>, %" G_GUINT64_FORMAT " nodes.\n", path, firn_dom_node_get_name (root),
            count_nodes (document));
   g_print ("Removed %u children of the root.\n", remove_some_children (root));
-  g_print ("Made %u cycles (element -> listener -> element) and dropped the document.\n",
-           add_listeners (root));
+  g_print ("Made %u cycles (element -> listener -> element).\n", add_listeners (root));
+  add_viewer (document);
+  g_print (
+      "Made one through a GObject (document -> viewer -> document) and dropped the document.\n");
   return TRUE;
 }
 
@@ -94,7 +136,8 @@ run_loop_until_empty (FirnStats *stats)
   static gboolean has_given_up;
 
   g_timeout_add_seconds (60, give_up, &has_given_up);
-  for (firn_get_stats (stats); stats->objects_alive > 0 && !has_given_up; firn_get_stats (stats))
+  for (firn_get_stats (stats); stats->objects_alive + stats->things_tracked > 0 && !has_given_up;
+       firn_get_stats (stats))
     g_main_context_iteration (NULL, TRUE);
 }
 
@@ -128,6 +171,6 @@ main (int argc, char **argv)
            stats.objects_unlinked, nodes.nodes_freed_by_collector);
   g_print ("Longest pause: %.2f ms.\n", (double) stats.longest_slice_us / 1000);
   g_print ("Left alive: %" G_GUINT64_FORMAT " nodes, %" G_GUINT64_FORMAT " objects.\n",
-           nodes.nodes_alive, stats.objects_alive);
-  return stats.objects_alive > 0;
+           nodes.nodes_alive, stats.objects_alive + stats.things_tracked);
+  return stats.objects_alive + stats.things_tracked > 0;
 }

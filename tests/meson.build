@@ -1,4 +1,5 @@
 test_dep = declare_dependency(
+  sources: get_option('b_sanitize') == 'thread' ? files('tsan-annotations.c') : [],
   include_directories: include_directories('.'),
   dependencies: dependency('threads'),
 )
@@ -7,7 +8,6 @@ gtest = {'protocol': 'tap', 'env': test_env, 'timeout': 300}
 expect_failure = find_program('expect-failure')
 
 subdir('cc')
-subdir('cc/gobject')
 subdir('dom')
 subdir('bench')
 

@@ -24,10 +24,15 @@ foreach flags : ['verify', 'zeal', 'zeal,verify', 'no-skip']
   )
 endforeach
 
-# The model must notice each of these bugs: file, and the sed script that plants it there.
+subdir('gobject')
+subdir('gtk')
+
+# A model must notice each of these bugs: the model, the file, and the sed script that plants it.
 planted_bugs = {
-  'no-recount': ['proof', 's/is_explained (&counter)/(& || TRUE)/'],
-  'pause-ignored': ['search', 's/graph->root_was_paused = TRUE/TRUE/'],
+  'no-recount': ['test-model.c', 'proof', 's/is_explained (&counter)/(& || TRUE)/'],
+  'pause-ignored': ['test-model.c', 'search', 's/graph->root_was_paused = TRUE/TRUE/'],
+  'no-gobject-recount': ['gobject/test-model.c', 'proof', 's/is_explained (&counter)/(& || TRUE)/'],
+  'anything-is-a-ring': ['gobject/test-model.c', 'search', 's/!graph->has_firm_edges/TRUE/'],
 }
 
 firn_unchanged = static_library(
@@ -39,13 +44,13 @@ firn_unchanged = static_library(
 )
 
 foreach name, bug : planted_bugs
-  sources = ['test-model.c']
+  sources = [bug[0]]
   foreach key, file : firn_mutable_sources
-    if key == bug[0]
+    if key == bug[1]
       sources += custom_target(
         input: file,
         output: name + '.c',
-        command: ['sed', bug[1], '@INPUT@'],
+        command: ['sed', bug[2], '@INPUT@'],
         capture: true,
       )
     else

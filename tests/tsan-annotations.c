@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: MIT */
+
+/* ThreadSanitizer cannot see the futexes and atomics inside a GLib that was built without it. These
+ * stand in front of the functions that order memory, and tell it no more than those promise. */
+
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
+
+#include <dlfcn.h>
+#include <gio/gio.h>
+
+void __tsan_acquire (void *address); /* NOLINT(bugprone-reserved-identifier) */
+void __tsan_release (void *address); /* NOLINT(bugprone-reserved-identifier) */
+
+#define REAL(name)                                                                    \
+  (__extension__({                                                                    \
+    static __thread gpointer real;                                                    \
+    (__typeof__ (&(name))) (real != NULL ? real : (real = dlsym (RTLD_NEXT, #name))); \
+  }))
+
+void
+g_mutex_lock (GMutex *mutex)
+{
+  REAL (g_mutex_lock) (mutex);
+  __tsan_acquire (mutex);
+}
+
+void
+g_mutex_unlock (GMutex *mutex)
+{
+  __tsan_release (mutex);
+  REAL (g_mutex_unlock) (mutex);
+}
+
+void
+g_async_queue_push (GAsyncQueue *queue, gpointer data)
+{
+  __tsan_release (queue);
+  REAL (g_async_queue_push) (queue, data);
+}
+
+gpointer
+g_async_queue_pop (GAsyncQueue *queue)
+{
+  gpointer data = REAL (g_async_queue_pop) (queue);
+
+  __tsan_acquire (queue);
+  return data;
+}
+
+/* Whoever next reads the count, as the collector does, has seen all that came before. */
+void
+g_object_unref (gpointer object)
+{
+  __tsan_acquire (&((GObject *) object)->ref_count);
+  __tsan_release (&((GObject *) object)->ref_count);
+  REAL (g_object_unref) (object);
+}
