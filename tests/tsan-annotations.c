@@ -55,3 +55,12 @@ g_object_unref (gpointer object)
   __tsan_release (&((GObject *) object)->ref_count);
   REAL (g_object_unref) (object);
 }
+
+const char *__tsan_default_suppressions (void); /* NOLINT(bugprone-reserved-identifier) */
+
+/* GLib allocates and frees inside these, under locks that it calls directly. */
+const char *
+__tsan_default_suppressions (void) /* NOLINT(bugprone-reserved-identifier) */
+{
+  return "race:^g_queue_pop_tail$\nrace:^g_rw_lock_writer_lock$\n";
+}
