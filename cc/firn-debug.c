@@ -31,13 +31,14 @@ firn_debug_print_stats (void)
   FirnStats stats;
 
   firn_get_stats (&stats);
-  g_printerr ("firn: objects: " U64 " made, " U64 " freed, " U64 " alive\n"
-              "firn: cycles: " U64 " objects unlinked in " U64 " groups, " U64 " visited, " U64
-              " skipped\n"
-              "firn: collections: " U64 " quick, " U64 " deep, " U64 " full\n"
-              "firn: time: %.3f ms in all, " U64 " slices, the longest %.3f ms\n",
-              stats.objects_made, stats.objects_freed, stats.objects_alive, stats.objects_unlinked,
-              stats.groups_unlinked, stats.objects_visited, stats.objects_skipped,
-              stats.quick_collections, stats.deep_collections, stats.full_collections,
-              (double) stats.total_us / 1000, stats.slices, (double) stats.longest_slice_us / 1000);
+  g_printerr (
+      "firn: native objects: " U64 " made, " U64 " freed, " U64 " alive; " U64
+      " GObjects and other things tracked\n"
+      "firn: cycles: " U64 " objects unlinked in " U64 " groups, " U64 " visited, " U64 " skipped\n"
+      "firn: collections: " U64 " quick, " U64 " deep, " U64 " full\n"
+      "firn: time: %.3f ms in all, " U64 " slices, the longest %.3f ms\n",
+      stats.objects_made, stats.objects_freed, stats.objects_alive, stats.things_tracked,
+      stats.objects_unlinked, stats.groups_unlinked, stats.objects_visited, stats.objects_skipped,
+      stats.quick_collections, stats.deep_collections, stats.full_collections,
+      (double) stats.total_us / 1000, stats.slices, (double) stats.longest_slice_us / 1000);
 }

@@ -64,3 +64,39 @@ __tsan_default_suppressions (void) /* NOLINT(bugprone-reserved-identifier) */
 {
   return "race:^g_queue_pop_tail$\nrace:^g_rw_lock_writer_lock$\n";
 }
+
+/* The data's list is locked around the call. */
+typedef struct
+{
+  GObject *object;
+  GDuplicateFunc func;
+  gpointer data;
+} Duplication;
+
+static gpointer
+duplicate_under_lock (gpointer value, gpointer data)
+{
+  const Duplication *duplication = data;
+  gpointer result;
+
+  __tsan_acquire (&duplication->object->qdata);
+  result = duplication->func (value, duplication->data);
+  __tsan_release (&duplication->object->qdata);
+  return result;
+}
+
+gpointer
+g_object_dup_qdata (GObject *object, GQuark quark, GDuplicateFunc dup_func, gpointer user_data)
+{
+  return REAL (g_object_dup_qdata) (object, quark, duplicate_under_lock,
+                                    &(Duplication){ object, dup_func, user_data });
+}
+
+gpointer
+g_object_steal_data (GObject *object, const char *key)
+{
+  gpointer data = REAL (g_object_steal_data) (object, key);
+
+  __tsan_acquire (&object->qdata);
+  return data;
+}

@@ -11,6 +11,9 @@
 
 #define NO_NODE G_MAXUINT32
 
+/* Backing up could take quadratic time. Past this, the walk follows no more loose edges. */
+#define PATIENCE_PER_MEMBER 8
+
 typedef struct
 {
   FirnObject *member;
@@ -36,6 +39,7 @@ struct _Walk
   FirnCollector *collector;
   const FirnGroup *group;
   guint32 n_unfinished;
+  gssize patience; /* the steps that it may yet back up */
   void (*finish) (Walk *walk, Node *node);
 };
 
@@ -77,13 +81,13 @@ add_node (gpointer data, FirnObject *member)
 
 /* Returns the node to go on from. */
 static guint32
-close_cycle (const Walk *walk, guint32 top, const Edge *edge)
+close_cycle (Walk *walk, guint32 top, const Edge *edge)
 {
   guint32 loose = get_node (walk, top)->last_loose;
 
   if (!edge->is_loose && loose != NO_NODE &&
       get_node (walk, loose)->depth >= get_node (walk, edge->target)->depth)
-    for (; top != loose; top = get_node (walk, top)->parent)
+    for (; top != loose; top = get_node (walk, top)->parent, walk->patience--)
       get_node (walk, top)->depth = 0;
 
   get_node (walk, top)->next_edge++;
@@ -112,7 +116,7 @@ take_step (Walk *walk, guint32 top)
   if (target->depth > 0)
     return close_cycle (walk, top, edge);
 
-  if (target->height > 0)
+  if (target->height > 0 || (edge->is_loose && walk->patience < 0))
     {
       node->next_edge++;
       return top;
@@ -130,7 +134,7 @@ walk_group (FirnCollector *collector,
             const FirnGroup *group,
             void (*finish) (Walk *walk, Node *node))
 {
-  Walk walk = { collector, group, group->size, finish };
+  Walk walk = { collector, group, group->size, (gssize) group->size * PATIENCE_PER_MEMBER, finish };
 
   firn_group_for_each (&collector->graph, group, add_node, &walk);
 
@@ -143,11 +147,10 @@ walk_group (FirnCollector *collector,
 
       node->depth = 1;
       node->parent = node->last_loose = NO_NODE;
-      for (guint32 top = start; top != NO_NODE;)
+      for (guint32 top = start; top != NO_NODE; collector->slice.work++)
         top = take_step (&walk, top);
     }
 
-  collector->slice.work += group->size + collector->graph.sort_edges.length;
   firn_vector_empty (&collector->graph.sort_nodes);
   firn_vector_empty (&collector->graph.sort_edges);
 }

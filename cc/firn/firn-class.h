@@ -6,6 +6,10 @@
 
 #include <firn/firn-inline.h>
 
+#ifdef __cplusplus
+#include <type_traits>
+#endif
+
 G_BEGIN_DECLS
 
 /* What the declaration macros below expand to. Programs use the macros. */
@@ -54,11 +58,13 @@ FIRN_API const FirnClass *firn_class_new (const char *name,
 
 #ifdef __cplusplus
 #define FIRN_INLINE_IS(expression, Type) __is_same (__typeof__ (expression), Type)
+#define FIRN_INLINE_IS_POINTER(expression) std::is_pointer<__typeof__ (expression)>::value
+#define FIRN_INLINE_STATIC_ASSERT static_assert
 #else
 #define FIRN_INLINE_IS(expression, Type) __builtin_types_compatible_p (__typeof__ (expression), Type)
-#endif
-
 #define FIRN_INLINE_IS_POINTER(expression) FIRN_INLINE_IS (expression, __typeof__ (&*(expression)))
+#define FIRN_INLINE_STATIC_ASSERT _Static_assert
+#endif
 
 /* C cannot tell an object's type, but it can tell the commonest mistakes. */
 #define FIRN_INLINE_IS_OBJECT(expression) \

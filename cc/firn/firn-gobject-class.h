@@ -15,7 +15,7 @@
 /* The field's offset, or a compile error where its type does not suit the declaration. */
 #define FIRN_INLINE_MEMBER_OFFSET(Type, field, suits) \
   (__extension__ ({ \
-    G_STATIC_ASSERT ((suits) && "the field's C type must suit the declaration"); \
+    FIRN_INLINE_STATIC_ASSERT (suits, "the C type of " #Type "." #field " does not suit its declaration"); \
     offsetof (Type, field); \
   }))
 

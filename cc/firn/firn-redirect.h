@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Sends a program's own calls through Firn, which records the references that they hand over.
- * Who owns what does not change. Include this after GLib's headers, or with `-include`. */
+ * Who owns what does not change. Include this after GLib's headers. */
 
 #pragma once
 

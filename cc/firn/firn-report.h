@@ -11,7 +11,7 @@ G_BEGIN_DECLS
  * @FIRN_REPORT_OFF: garbage cycles are freed
  * @FIRN_REPORT_GARBAGE: they are logged, and none is freed
  * @FIRN_REPORT_HELD: as %FIRN_REPORT_GARBAGE; cycles that only undeclared references keep are
- *   logged too
+ *   logged too, and so are such objects that hold others
  *
  * What the collector does with the cycles that it finds.
  */

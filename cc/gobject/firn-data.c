@@ -30,6 +30,26 @@ is_current (const Record *record, GObject *object)
   return FALSE;
 }
 
+typedef struct
+{
+  const Record *record;
+  FirnVisitor *visitor;
+} Reading;
+
+/* GLib calls this under the object's own lock, so no other thread can release the data meanwhile. */
+static gpointer
+report_data (gpointer data, gpointer user_data)
+{
+  const Reading *reading = user_data;
+  const Record *record = reading->record;
+
+  if (data == record->data)
+    firn_payload_report (reading->visitor, record->type, data, g_quark_to_string (record->quark),
+                         FIRN_EDGE_IN_STAGE (FIRN_STAGE_CONTAINERS) | FIRN_EDGE_DATA);
+
+  return NULL;
+}
+
 void
 firn_data_traverse (const FirnLedger *ledger, FirnVisitor *visitor)
 {
@@ -38,20 +58,19 @@ firn_data_traverse (const FirnLedger *ledger, FirnVisitor *visitor)
       Record *record = link->data;
 
       visitor->collector->slice.work += FIRN_GOBJECT_WORK;
-      if (record->data != NULL && !is_current (record, ledger->entry.address))
+      if (record->data != NULL && is_current (record, ledger->entry.address))
+        g_object_dup_qdata (ledger->entry.address, record->quark, report_data,
+                            &(Reading){ record, visitor });
+      else
         record->data = NULL;
-
-      firn_payload_report (visitor, record->type, record->data, g_quark_to_string (record->quark),
-                           FIRN_EDGE_IN_STAGE (FIRN_STAGE_CONTAINERS) | FIRN_EDGE_DATA);
     }
 }
 
 /* The list may grow at its head meanwhile, but loses nothing while the object lives. */
 void
-firn_data_unlink (const FirnUnlinking *unlinking)
+firn_data_unlink (const FirnLedger *ledger, const FirnUnlinking *unlinking)
 {
-  for (const GSList *link = firn_ledger_find (unlinking->object)->data; link != NULL;
-       link = link->next)
+  for (const GSList *link = ledger->data; link != NULL; link = link->next)
     {
       Record *record = link->data;
 

@@ -76,13 +76,17 @@ traverse_list (const FirnField *field, const GSList *link, FirnVisitor *visitor)
 static void
 traverse_table (const FirnField *field, GHashTable *table, FirnVisitor *visitor)
 {
+  gboolean frees_values = firn_hash_table_get_facts (table).frees_values;
   GHashTableIter iter;
   gpointer key, value;
 
+  /* A set's values are its keys over again, and no references. */
   g_hash_table_iter_init (&iter, table);
   while (g_hash_table_iter_next (&iter, &key, &value))
-    firn_visitor_report (visitor, field->kind == FIRN_FIELD_HASH_KEYS ? key : value, field->name,
-                         CONTAINED);
+    if (field->kind == FIRN_FIELD_HASH_KEYS)
+      firn_visitor_report (visitor, key, field->name, CONTAINED);
+    else if (value != key || frees_values)
+      firn_visitor_report (visitor, value, field->name, CONTAINED);
 
   visitor->collector->slice.work += g_hash_table_size (table);
 }
@@ -217,6 +221,7 @@ is_declared (const FirnUnlinking *unlinking, gssize offset, FirnFieldKind kind)
   return FALSE;
 }
 
+/* A destroy function may change the table, so the entries are moved to another, which runs them. */
 static void
 unlink_table (const FirnUnlinking *unlinking, const FirnField *field, GHashTable *table)
 {
@@ -225,6 +230,8 @@ unlink_table (const FirnUnlinking *unlinking, const FirnField *field, GHashTable
       !facts.frees_keys && is_declared (unlinking, field->offset, FIRN_FIELD_HASH_KEYS);
   gboolean must_release_values =
       !facts.frees_values && is_declared (unlinking, field->offset, FIRN_FIELD_HASH_VALUES);
+  g_autoptr (GHashTable) doomed = NULL;
+  g_autoptr (GPtrArray) unowned = NULL;
   GHashTableIter iter;
   gpointer key, value;
 
@@ -235,13 +242,22 @@ unlink_table (const FirnUnlinking *unlinking, const FirnField *field, GHashTable
                                       field->kind == FIRN_FIELD_HASH_KEYS ? key : value) == NULL)
         continue;
 
-      firn_unlinking_give_way (unlinking);
-      g_hash_table_iter_remove (&iter);
+      if (doomed == NULL)
+        {
+          doomed = g_hash_table_new_similar (table);
+          unowned = g_ptr_array_new_with_free_func (firn_any_unref);
+        }
+
+      g_hash_table_iter_steal (&iter);
+      g_hash_table_insert (doomed, key, value);
       if (must_release_keys && key != NULL)
-        firn_any_unref (key);
-      if (must_release_values && value != NULL)
-        firn_any_unref (value);
+        g_ptr_array_add (unowned, key);
+      if (must_release_values && value != NULL && value != key)
+        g_ptr_array_add (unowned, value);
     }
+
+  if (doomed != NULL)
+    firn_unlinking_give_way (unlinking);
 }
 
 static void

@@ -20,18 +20,22 @@ traverse_list_store (gpointer store, FirnVisitor *visitor)
     }
 }
 
-/* Each removal runs handlers, which may do anything to the store. */
+/* One change, so that the store's handlers run once, when it is over. */
 static void
 unlink_list_store (gpointer store)
 {
-  for (guint i = g_list_model_get_n_items (store);
-       i-- > 0 && firn_list_store_get_items (store) != NULL;)
+  g_autoptr (GPtrArray) staying = g_ptr_array_new_with_free_func (g_object_unref);
+  guint n_items = g_list_model_get_n_items (store);
+
+  for (guint i = 0; i < n_items; i++)
     {
       g_autoptr (GObject) item = g_list_model_get_item (store, i);
 
-      if (item != NULL && firn_gobject_is_condemned (item))
-        g_list_store_remove (store, i);
+      if (!firn_gobject_is_condemned (item))
+        g_ptr_array_add (staying, g_steal_pointer (&item));
     }
+
+  g_list_store_splice (store, 0, n_items, staying->pdata, staying->len);
 }
 
 /* A subclass may answer for actions that it does not own, so these are the base class's methods. */

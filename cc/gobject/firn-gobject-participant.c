@@ -202,16 +202,15 @@ unlink_stage (gpointer entry, guint stage)
   if (unlinking.object == NULL)
     return;
 
-  if (stage == FIRN_STAGE_CONTAINERS && ledger != NULL)
-    firn_data_unlink (&unlinking);
-
-  if (stage == FIRN_STAGE_HANDLERS || stage == FIRN_STAGE_DESTROY_HANDLERS)
-    firn_handlers_unlink (&unlinking);
-  else if (stage == FIRN_STAGE_CONTAINERS || stage == FIRN_STAGE_FIELDS)
+  if (ledger != NULL && stage <= FIRN_STAGE_DESTROY_HANDLERS)
+    firn_handlers_unlink (ledger, &unlinking);
+  if (ledger != NULL && stage == FIRN_STAGE_CONTAINERS)
+    firn_data_unlink (ledger, &unlinking);
+  if (stage == FIRN_STAGE_CONTAINERS || stage == FIRN_STAGE_FIELDS)
     firn_fields_unlink (type, &unlinking);
-  else
-    for (; type != NULL; type = type->parent)
-      unlink_callbacks (firn_type_get_callbacks (type), &unlinking);
+
+  for (; stage == FIRN_STAGE_CALLBACKS && type != NULL; type = type->parent)
+    unlink_callbacks (firn_type_get_callbacks (type), &unlinking);
 }
 
 G_NO_INLINE static gboolean

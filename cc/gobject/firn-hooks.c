@@ -118,6 +118,30 @@ firn_hooks_check_classes (void)
     }
 }
 
+/* While an ancestor's instance_init runs, an object seems to be of that class, and may be tracked as
+ * one. So subclasses that have copied a function before it was hooked must have the hook too. */
+static void
+pass_hooks_down_locked (const FirnType *type, const GObjectClass *hooked)
+{
+  g_autoptr (GArray) pending = g_array_new (FALSE, FALSE, sizeof (GType));
+
+  g_array_append_val (pending, type->gtype);
+  for (guint i = 0; i < pending->len; i++)
+    {
+      GObjectClass *klass = g_type_class_peek (g_array_index (pending, GType, i));
+      guint n_children = 0;
+      g_autofree GType *children =
+          klass != NULL ? g_type_children (G_OBJECT_CLASS_TYPE (klass), &n_children) : NULL;
+
+      if (klass != NULL && klass->dispose == type->hidden.dispose)
+        g_atomic_pointer_set (&klass->dispose, hooked->dispose);
+      if (klass != NULL && klass->finalize == type->hidden.finalize)
+        g_atomic_pointer_set (&klass->finalize, hooked->finalize);
+
+      g_array_append_vals (pending, children, n_children);
+    }
+}
+
 gboolean
 firn_hooks_watch_deaths (FirnType *type)
 {
@@ -133,6 +157,8 @@ firn_hooks_watch_deaths (FirnType *type)
   g_mutex_lock (&lock);
   INSTALL_HOOK (type, klass, dispose);
   INSTALL_HOOK (type, klass, finalize);
+  if (type->depth > 0)
+    pass_hooks_down_locked (type, klass);
   g_atomic_int_set (&type->is_watched, TRUE);
   g_mutex_unlock (&lock);
 
@@ -201,12 +227,12 @@ finish_construction (guint depth, GObject *object)
   GET_HIDDEN (type, depth, constructed) (object);
 }
 
-/* Only the outermost hook need act. But while an ancestor's instance_init runs, an object seems to
- * be of that class and may be tracked as one; if its own class has no hooks, they all act. */
+/* No code of the program's runs in GObject's own instance_init, so its hooks, through which every
+ * object in the process may pass, can let those of other classes by. */
 static gboolean
-is_responsible (const FirnType *type, guint depth, gboolean is_outermost)
+may_be_tracked (const FirnType *type, guint depth)
 {
-  return g_atomic_int_get (&type->is_watched) ? is_outermost : depth > 0;
+  return depth > 0 || g_atomic_int_get (&type->is_watched);
 }
 
 /* Teardown code leaves fields dangling, its holders' as well as its own, so nothing is collected
@@ -229,10 +255,8 @@ static void
 dispose (guint depth, GObject *object)
 {
   FirnType *type = firn_type_get (G_OBJECT_TYPE (object));
-  gboolean is_outermost = G_OBJECT_GET_CLASS (object)->dispose == hooks[depth].dispose;
   gboolean is_hidden = !firn_registry_is_only_collecting_thread () &&
-                       is_responsible (type, depth, is_outermost) &&
-                       firn_ledger_hide_from_owner (object);
+                       may_be_tracked (type, depth) && firn_ledger_hide_from_owner (object);
 
   call_inhibited (GET_HIDDEN (type, depth, dispose), object);
 
@@ -246,7 +270,7 @@ finalize (guint depth, GObject *object)
 {
   FirnType *type = firn_type_get (G_OBJECT_TYPE (object));
 
-  if (is_responsible (type, depth, G_OBJECT_GET_CLASS (object)->finalize == hooks[depth].finalize))
+  if (may_be_tracked (type, depth))
     {
       FirnRegistryGuard guard = firn_registry_lock ();
 

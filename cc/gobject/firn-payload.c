@@ -149,6 +149,38 @@ firn_payload_holds (FirnCollector *collector,
   return quest.found;
 }
 
+/* An entry outlasts its last handler until that handler's reference goes, so that the payloads
+ * within which it lies still lead to it while they are unlinked. */
+void
+firn_payload_destroy (const FirnPayloadType *type, gpointer data)
+{
+  if (type->get_count != NULL)
+    {
+      FirnRegistryGuard guard = firn_registry_lock ();
+      const FirnLedger *ledger = firn_ledger_find (data);
+
+      if (ledger == NULL || ledger->held_by == NULL)
+        firn_registry_forget (data);
+      firn_registry_unlock (guard);
+    }
+
+  type->destroy (data);
+}
+
+typedef struct
+{
+  const FirnPayloadType *type;
+  gpointer data;
+} Reference;
+
+static void
+destroy_reference (gpointer data)
+{
+  g_autofree Reference *reference = data;
+
+  firn_payload_destroy (reference->type, reference->data);
+}
+
 /* An object here is a pinned member, so releasing it runs no code. For a payload the first stage
  * can wait; the others count references as they go, and would take a waiting one for a revival. */
 void
@@ -157,11 +189,12 @@ firn_payload_release (const FirnUnlinking *unlinking, const FirnPayloadType *typ
   if (firn_payload_type_is_object (type))
     type->destroy (data);
   else if (unlinking->stage == FIRN_STAGE_HANDLERS)
-    firn_releases_add (unlinking->collector, FIRN_RELEASE_FROM_LOOP, type->destroy, data);
+    firn_releases_add (unlinking->collector, FIRN_RELEASE_FROM_LOOP, destroy_reference,
+                       g_memdup2 (&(Reference){ type, data }, sizeof (Reference)));
   else
     {
       firn_unlinking_give_way (unlinking);
-      type->destroy (data);
+      firn_payload_destroy (type, data);
     }
 }
 

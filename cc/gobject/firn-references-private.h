@@ -17,7 +17,7 @@ typedef struct
   FirnStage stage;
 } FirnUnlinking;
 
-/* Returns the node of an object that is a member, or NULL. */
+/* Returns the node of an object that is a member, or NULL. It takes the lock again if need be. */
 FirnObject *firn_unlinking_find_member (const FirnUnlinking *unlinking, gpointer object);
 
 /* Returns a visitor that sets `probe->found` if it is told of an edge to a member, not a kept one. */
@@ -48,10 +48,10 @@ void firn_fields_traverse (const FirnType *type, GObject *object, FirnVisitor *v
 void firn_fields_unlink (const FirnType *type, const FirnUnlinking *unlinking);
 
 void firn_handlers_traverse (const FirnLedger *ledger, FirnVisitor *visitor);
-void firn_handlers_unlink (const FirnUnlinking *unlinking);
+void firn_handlers_unlink (const FirnLedger *ledger, const FirnUnlinking *unlinking);
 
 void firn_data_traverse (const FirnLedger *ledger, FirnVisitor *visitor);
-void firn_data_unlink (const FirnUnlinking *unlinking);
+void firn_data_unlink (const FirnLedger *ledger, const FirnUnlinking *unlinking);
 
 /* What a destroy function says about its data. One with no `traverse` releases an object. */
 struct _FirnPayloadType
@@ -70,6 +70,9 @@ void firn_payload_report (FirnVisitor *visitor,
                           const char *name,
                           FirnEdgeFlags flags);
 gboolean firn_payload_has_types (void);
+
+/* Releases a reference, with no lock held. */
+void firn_payload_destroy (const FirnPayloadType *type, gpointer data);
 
 /* Tracks data that is a GObject, so that the sweep sees the last reference from outside go. */
 void firn_payload_track (const FirnPayloadType *type, gpointer data);

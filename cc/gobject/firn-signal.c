@@ -43,8 +43,6 @@ detach (Handler *handler)
 
   ledger = firn_ledger_find (handler->data);
   ledger->held_by = g_list_remove_link (ledger->held_by, &handler->in_data);
-  if (ledger->held_by == NULL && handler->type->get_count != NULL)
-    firn_registry_forget (handler->data);
   firn_ledger_free_if_empty (ledger);
 }
 
@@ -62,7 +60,7 @@ end_handler (gpointer data, GClosure *closure)
   firn_registry_unlock (guard);
 
   if (owns_data)
-    handler->type->destroy (handler->data);
+    firn_payload_destroy (handler->type, handler->data);
 }
 
 /* The caller now owns the data. */
@@ -88,28 +86,6 @@ firn_handlers_traverse (const FirnLedger *ledger, FirnVisitor *visitor)
     }
 }
 
-/* A destroy handler whose data is on the cycle would never run, so it runs now, while all is whole. */
-static void
-run_early (const FirnUnlinking *unlinking, Handler *handler)
-{
-  g_autoptr (GClosure) closure = g_closure_ref (handler->closure);
-  g_auto (GValue) instance = G_VALUE_INIT;
-  const FirnPayloadType *type = handler->type;
-  gpointer data = handler->data;
-  gboolean is_armed =
-      g_signal_handler_find (unlinking->object, G_SIGNAL_MATCH_CLOSURE | G_SIGNAL_MATCH_UNBLOCKED,
-                             0, 0, closure, NULL, NULL) != 0;
-
-  disarm (handler);
-  firn_unlinking_give_way (unlinking);
-
-  g_value_init_from_instance (&instance, unlinking->object);
-  if (is_armed)
-    g_closure_invoke (closure, NULL, 1, &instance, NULL);
-
-  firn_payload_release (unlinking, type, data);
-}
-
 static gboolean
 is_due (const FirnUnlinking *unlinking, const Handler *handler)
 {
@@ -117,43 +93,65 @@ is_due (const FirnUnlinking *unlinking, const Handler *handler)
          firn_payload_reaches_member (unlinking, handler->type, handler->data);
 }
 
-static GList *
-get_handlers (const FirnUnlinking *unlinking)
+/* A destroy handler whose data is on the cycle would never run, so it runs now, while all is whole. */
+static void
+run_early (const FirnUnlinking *unlinking, Handler *handler)
 {
-  const FirnLedger *ledger;
+  g_auto (GValue) instance = G_VALUE_INIT;
+  gboolean is_armed =
+      g_signal_handler_find (unlinking->object, G_SIGNAL_MATCH_CLOSURE | G_SIGNAL_MATCH_UNBLOCKED,
+                             0, 0, handler->closure, NULL, NULL) != 0;
 
-  firn_registry_take_hold (unlinking->collector);
-  ledger = firn_ledger_find (unlinking->object);
-  return ledger != NULL ? ledger->handlers : NULL;
+  disarm (handler);
+  firn_unlinking_give_way (unlinking);
+
+  g_value_init_from_instance (&instance, unlinking->object);
+  if (is_armed)
+    g_closure_invoke (handler->closure, NULL, 1, &instance, NULL);
+
+  firn_payload_release (unlinking, handler->type, handler->data);
 }
 
-static Handler *
-find_oldest_due (const FirnUnlinking *unlinking)
+/* Each may disconnect or cut the others, so their closures are held meanwhile. */
+static void
+run_destroy_handlers (const FirnUnlinking *unlinking, const GList *handlers)
 {
-  for (const GList *link = g_list_last (get_handlers (unlinking)); link != NULL; link = link->prev)
-    if (is_due (unlinking, link->data))
-      return link->data;
+  g_autoptr (GSList) due = NULL;
 
-  return NULL;
+  for (; handlers != NULL; handlers = handlers->next)
+    if (is_due (unlinking, handlers->data))
+      {
+        g_closure_ref (((Handler *) handlers->data)->closure);
+        due = g_slist_prepend (due, handlers->data);
+      }
+
+  for (const GSList *link = due; link != NULL; link = link->next)
+    {
+      Handler *handler = link->data;
+
+      firn_registry_take_hold (unlinking->collector);
+      if (handler->emitter != NULL)
+        run_early (unlinking, handler);
+
+      firn_registry_let_go (unlinking->collector);
+      g_closure_unref (handler->closure);
+    }
 }
 
 void
-firn_handlers_unlink (const FirnUnlinking *unlinking)
+firn_handlers_unlink (const FirnLedger *ledger, const FirnUnlinking *unlinking)
 {
-  Handler *handler;
-
-  /* Each of these may connect and disconnect others. */
   if (unlinking->stage == FIRN_STAGE_DESTROY_HANDLERS)
     {
-      while ((handler = find_oldest_due (unlinking)) != NULL)
-        run_early (unlinking, handler);
+      run_destroy_handlers (unlinking, ledger->handlers);
       return;
     }
 
-  for (const GList *link = get_handlers (unlinking), *next; link != NULL; link = next)
+  for (const GList *link = ledger->handlers, *next; link != NULL; link = next)
     {
+      Handler *handler = link->data;
+
       next = link->next;
-      handler = link->data;
       if (!is_due (unlinking, handler))
         continue;
 
@@ -191,7 +189,7 @@ connect_and_record (GObject *emitter,
                         .type = type,
                         .closure = closure,
                         .signal_name = name,
-                        .stage = get_stage (signal_id, name) };
+                        .stage = detail == 0 ? get_stage (signal_id, name) : FIRN_STAGE_HANDLERS };
   g_closure_add_finalize_notifier (closure, handler, end_handler);
   handler->id = g_signal_connect_closure_by_id (emitter, signal_id, detail, closure, after);
 
@@ -264,7 +262,14 @@ firn_signal_connect_full (gpointer instance,
 {
   gulong id;
 
-  g_return_val_if_fail (object != NULL && firn_any_claim (object), 0);
+  if (object == NULL || !firn_any_claim (object))
+    {
+      g_critical ("The data of a \"%s\" handler must be a GObject, or a native object of this "
+                  "thread's. For other "
+                  "data, use firn_signal_connect_data().",
+                  detailed_signal);
+      return 0;
+    }
 
   id = firn_signal_connect_data (instance, detailed_signal, handler, firn_any_ref (object),
                                  (GClosureNotify) (GCallback) firn_any_unref, flags);
@@ -316,7 +321,7 @@ release_cut (gpointer data)
       return;
     }
 
-  cut->type->destroy (cut->data);
+  firn_payload_destroy (cut->type, cut->data);
   g_closure_unref (cut->closure);
   g_free (cut);
 }
@@ -329,6 +334,13 @@ disconnect_closure (gpointer closure)
   g_closure_unref (closure);
 }
 
+/* The object may be dying while GLib takes that very emitter's handlers apart. */
+static void
+disconnect_closure_later (gpointer closure)
+{
+  firn_releases_add (firn_collector_get (), FIRN_RELEASE_FROM_LOOP, disconnect_closure, closure);
+}
+
 static void
 disconnect_when_finalized (GObject *object, GClosure *closure)
 {
@@ -337,7 +349,7 @@ disconnect_when_finalized (GObject *object, GClosure *closure)
 
   if (closures == NULL)
     {
-      closures = g_ptr_array_new_with_free_func (disconnect_closure);
+      closures = g_ptr_array_new_with_free_func (disconnect_closure_later);
       g_object_set_qdata_full (object, quark, closures, (GDestroyNotify) g_ptr_array_unref);
     }
 
@@ -403,7 +415,7 @@ disarm_holders (FirnCollector *collector, GObject *object)
  *
  * Stops every recorded handler that holds the object, itself or in a payload, and releases the
  * handler's data. A handler that is running keeps its data until it has returned. The handlers
- * can still be disconnected as usual, and those that are not go when the object is finalized.
+ * can still be disconnected as usual, and those that are not go after the object is finalized.
  *
  * No other thread may be emitting or disconnecting those handlers.
  *

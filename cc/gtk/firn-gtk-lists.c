@@ -64,16 +64,19 @@ traverse_if_private (gpointer widget, FirnVisitor *visitor)
 static void
 traverse_view (gpointer view, FirnVisitor *visitor)
 {
-  g_autoptr (GtkSelectionModel) model = NULL;
-  g_autoptr (GtkListItemFactory) factory = NULL;
+  gboolean is_list = GTK_IS_LIST_VIEW (view);
 
   if (gtk_scrollable_get_vadjustment (view) == NULL)
     return;
 
-  g_object_get (view, "model", &model, "factory", &factory, NULL);
-  firn_gtk_keep (visitor, model, "model");
-  firn_gtk_keep (visitor, model, "model");
-  firn_gtk_keep (visitor, factory, "factory");
+  for (int i = 0; i < 2; i++)
+    firn_gtk_keep (visitor,
+                   is_list ? gtk_list_view_get_model (view) : gtk_grid_view_get_model (view),
+                   "model");
+
+  firn_gtk_keep (visitor,
+                 is_list ? gtk_list_view_get_factory (view) : gtk_grid_view_get_factory (view),
+                 "factory");
 }
 
 /* The columns are in a GListStore, which must not be emptied behind the view's back. So it is read

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 /* From gtkwidget.c, gtkwindow.c, gtkapplicationwindow.c, gtkcenterlayout.c, gtkpopover.c,
- * gtkstack.c and gtknotebook.c. */
+ * gtkstack.c, gtkstackswitcher.c, gtkexpander.c and gtknotebook.c. */
 
 #include "firn-gtk-private.h"
 
@@ -96,13 +96,17 @@ traverse_center_layout (gpointer layout, FirnVisitor *visitor)
   firn_gtk_keep (visitor, gtk_center_layout_get_end_widget (layout), "end-widget");
 }
 
+/* g_object_get() would add a reference to the popover, and so might call a binding's toggle notify. */
 static void
 traverse_popover (gpointer popover, FirnVisitor *visitor)
 {
-  g_autoptr (GtkWidget) default_widget = NULL;
+  GObjectClass *klass = g_type_class_peek (GTK_TYPE_POPOVER);
+  GParamSpec *property = g_object_class_find_property (klass, "default-widget");
+  g_auto (GValue) value = G_VALUE_INIT;
 
-  g_object_get (popover, "default-widget", &default_widget, NULL);
-  firn_gtk_keep (visitor, default_widget, "default-widget");
+  klass->get_property (popover, property->param_id, g_value_init (&value, GTK_TYPE_WIDGET),
+                       property);
+  firn_gtk_keep (visitor, g_value_get_object (&value), "default-widget");
 }
 
 static void
@@ -117,6 +121,26 @@ static void
 traverse_stack_page (gpointer page, FirnVisitor *visitor)
 {
   firn_gtk_keep (visitor, gtk_stack_page_get_child (page), "child");
+}
+
+static void
+traverse_stack_switcher (gpointer switcher, FirnVisitor *visitor)
+{
+  GtkStack *stack = gtk_stack_switcher_get_stack (switcher);
+
+  firn_gtk_keep (visitor, stack, "stack");
+  if (stack != NULL)
+    traverse_stack (stack, visitor);
+}
+
+/* It takes its child out while it is collapsed. */
+static void
+traverse_expander (gpointer expander, FirnVisitor *visitor)
+{
+  GtkWidget *child = gtk_expander_get_child (expander);
+
+  if (!gtk_expander_get_expanded (expander))
+    firn_gtk_keep (visitor, child, "child");
 }
 
 static void
@@ -148,6 +172,8 @@ firn_gtk_add_widget_adapters (void)
   firn_add_adapter (GTK_TYPE_CENTER_LAYOUT, traverse_center_layout, NULL, NULL);
   firn_add_adapter (GTK_TYPE_STACK, traverse_stack, NULL, NULL);
   firn_add_adapter (GTK_TYPE_STACK_PAGE, traverse_stack_page, NULL, NULL);
+  firn_add_adapter (GTK_TYPE_STACK_SWITCHER, traverse_stack_switcher, NULL, NULL);
+  firn_add_adapter (GTK_TYPE_EXPANDER, traverse_expander, NULL, NULL);
   firn_add_adapter (GTK_TYPE_NOTEBOOK, traverse_notebook, NULL, NULL);
   firn_add_adapter (GTK_TYPE_NOTEBOOK_PAGE, traverse_notebook_page, NULL, NULL);
 }

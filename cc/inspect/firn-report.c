@@ -49,9 +49,9 @@ compare_lines (gconstpointer a, gconstpointer b)
   return strcmp (*(char *const *) a, *(char *const *) b);
 }
 
-/* Returns one line for each edge within the group, in order. */
+/* Returns one line for each edge within the group, or else out of it, in order. */
 static GPtrArray *
-list_edges (const Group *group)
+list_edges (const Group *group, gboolean are_within)
 {
   GPtrArray *lines = g_ptr_array_new_with_free_func (g_free);
 
@@ -61,7 +61,7 @@ list_edges (const Group *group)
         const FirnSnapshotEdge *edge = firn_snapshot_get_edge (group->snapshot, j);
         const FirnSnapshotNode *target = firn_snapshot_get_node (group->snapshot, edge->target);
 
-        if (target->group == group->number)
+        if ((target->group == group->number) == are_within)
           add_edge_line (lines, get_member (group, i), edge, target);
       }
 
@@ -93,40 +93,73 @@ append_lines (GString *text, const GPtrArray *lines)
     }
 }
 
-static char *
-describe (const Group *group, FirnReportMode verdict, const GPtrArray *edge_lines)
+static void
+append_undeclared (GString *text, const Group *group)
 {
-  g_autoptr (GPtrArray) holds = g_ptr_array_new_with_free_func (g_free);
-  GString *text = g_string_new (NULL);
-
-  g_string_printf (text,
-                   "%s cycle of %u object%s:", verdict == FIRN_REPORT_HELD ? "Held" : "Garbage",
-                   group->size, group->size == 1 ? "" : "s");
-  append_lines (text, edge_lines);
+  g_autoptr (GPtrArray) lines = g_ptr_array_new_with_free_func (g_free);
 
   for (guint i = 0; i < group->size; i++)
     {
       const FirnSnapshotNode *node = get_member (group, i);
 
-      if (node->n_undeclared != 0)
-        g_ptr_array_add (holds,
+      if (node->n_undeclared < 0)
+        g_ptr_array_add (
+            lines, g_strdup_printf ("  %s %p has more edges than references: one of those is false",
+                                    node->name, node->address));
+      else if (node->n_undeclared > 0)
+        g_ptr_array_add (lines,
                          g_strdup_printf ("  %s %p has %" G_GINT64_FORMAT " undeclared reference%s",
                                           node->name, node->address, node->n_undeclared,
                                           node->n_undeclared == 1 ? "" : "s"));
     }
 
-  append_lines (text, holds);
-  return g_string_free (text, FALSE);
+  append_lines (text, lines);
 }
+
+/* A cycle with an undeclared edge in it looks like an object that is held and holds others. */
+static GString *
+describe_shape (const Group *group, FirnReportMode verdict)
+{
+  g_autoptr (GPtrArray) within = list_edges (group, TRUE);
+  g_autoptr (GPtrArray) outward =
+      within->len == 0 && verdict == FIRN_REPORT_HELD ? list_edges (group, FALSE) : NULL;
+  GString *text;
+
+  if (within->len == 0 && (outward == NULL || outward->len == 0))
+    return NULL;
+
+  text = g_string_new ("Held object, on no declared cycle:");
+  if (within->len > 0)
+    g_string_printf (text,
+                     "%s cycle of %u object%s:", verdict == FIRN_REPORT_HELD ? "Held" : "Garbage",
+                     group->size, group->size == 1 ? "" : "s");
+
+  append_lines (text, within->len > 0 ? within : outward);
+  return text;
+}
+
+typedef struct
+{
+  GString *text;
+  guint n_more;
+} Message;
+
+/* Groups of one shape share a message. */
+typedef struct
+{
+  GArray *in_order;
+  GHashTable *by_shape; /* positions */
+} Messages;
 
 static void
 add_message (FirnCollector *collector,
              const Group *group,
              FirnReportMode verdict,
-             GPtrArray *messages)
+             Messages *messages)
 {
-  g_autoptr (GPtrArray) lines = NULL;
   gboolean is_new = FALSE;
+  gpointer position;
+  GString *text;
 
   for (guint i = 0; i < group->size; i++)
     {
@@ -136,14 +169,35 @@ add_message (FirnCollector *collector,
                 firn_extras_get (collector, member)->reported_as != verdict;
     }
 
-  lines = is_new ? list_edges (group) : NULL;
-  if (lines == NULL || lines->len == 0)
+  text = is_new ? describe_shape (group, verdict) : NULL;
+  if (text == NULL)
     return;
 
   for (guint i = 0; i < group->size; i++)
     firn_extras_ensure (collector, get_member (group, i)->object)->reported_as = verdict;
 
-  g_ptr_array_add (messages, describe (group, verdict, lines));
+  if (g_hash_table_lookup_extended (messages->by_shape, text->str, NULL, &position))
+    {
+      g_array_index (messages->in_order, Message, GPOINTER_TO_UINT (position)).n_more++;
+      g_string_free (text, TRUE);
+      return;
+    }
+
+  g_hash_table_insert (messages->by_shape, g_strdup (text->str),
+                       GUINT_TO_POINTER (messages->in_order->len));
+  append_undeclared (text, group);
+  g_array_append_vals (messages->in_order, &(Message){ text, 0 }, 1);
+}
+
+static void
+log_message (const Message *message)
+{
+  g_autoptr (GString) text = message->text;
+
+  if (message->n_more > 0)
+    g_string_append_printf (text, "\n  and %u more of this shape", message->n_more);
+
+  g_message ("%s", text->str);
 }
 
 static gboolean
@@ -170,7 +224,9 @@ void
 firn_report_cycles (FirnCollector *collector)
 {
   g_autoptr (FirnSnapshot) snapshot = firn_snapshot_new (collector);
-  g_autoptr (GPtrArray) messages = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GArray) in_order = g_array_new (FALSE, FALSE, sizeof (Message));
+  g_autoptr (GHashTable) by_shape = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  Messages messages = { in_order, by_shape };
   g_autofree gboolean *is_reached = g_new0 (gboolean, snapshot->n_groups); /* from a live group */
   const guint *end = (const guint *) (gpointer) snapshot->by_group->data + snapshot->by_group->len;
 
@@ -188,14 +244,15 @@ firn_report_cycles (FirnCollector *collector)
       is_held = has_undeclared_references (&group);
 
       if (!is_reached[number] && (!is_held || collector->report_mode == FIRN_REPORT_HELD))
-        add_message (collector, &group, is_held ? FIRN_REPORT_HELD : FIRN_REPORT_GARBAGE, messages);
+        add_message (collector, &group, is_held ? FIRN_REPORT_HELD : FIRN_REPORT_GARBAGE,
+                     &messages);
       if (is_reached[number] || is_held)
         mark_targets (&group, is_reached);
     }
 
   /* A log handler may change the graph, so none is called until the snapshot is done with. */
-  for (guint i = 0; i < messages->len; i++)
-    g_message ("%s", (char *) messages->pdata[i]);
+  for (guint i = 0; i < in_order->len; i++)
+    log_message (&g_array_index (in_order, Message, i));
 }
 
 /**

@@ -283,6 +283,23 @@ test_wrong_declarations (void)
 }
 
 static void
+declare_values_of_set (GObjectClass *klass)
+{
+  firn_class_owns_hash_values (klass, Node, set);
+}
+
+static void
+test_set_holds_each_object_once (void)
+{
+  g_autoptr (Node) node =
+      g_object_new (derive (node_get_type (), "Twice", declare_values_of_set), NULL);
+
+  g_hash_table_add (node->set, g_object_ref (node));
+  firn_collect ();
+  g_assert_cmpuint (g_hash_table_size (node->set), ==, 1);
+}
+
+static void
 test_too_deep (void)
 {
   GType type = node_get_type ();
@@ -343,6 +360,25 @@ test_callbacks (void)
 }
 
 static void
+hold_self (GObject *object)
+{
+  firn_signal_connect (object, "notify", G_CALLBACK (abort), object);
+}
+
+static void
+test_tracked_in_ancestors_init (void)
+{
+  GType base = g_type_register_static_simple (G_TYPE_OBJECT, "Eager", sizeof (GObjectClass), NULL,
+                                              2 * sizeof (GObject),
+                                              (GInstanceInitFunc) (GCallback) hold_self, 0);
+  GObject *object = g_object_new (derive (base, "EagersChild", NULL), NULL);
+
+  g_signal_handlers_disconnect_by_data (object, object);
+  g_object_unref (object);
+  g_assert_cmpuint (stats ().things_tracked, ==, 0);
+}
+
+static void
 test_stolen_data_is_no_edge (void)
 {
   Node *node = node_new ();
@@ -374,7 +410,9 @@ main (int argc, char **argv)
   add_gobject_test ("/declarations/virtuals-set-after-declaring",
                     test_virtuals_set_after_declaring);
   add_gobject_test ("/declarations/wrong", test_wrong_declarations);
+  add_gobject_test ("/declarations/set-holds-each-object-once", test_set_holds_each_object_once);
   add_gobject_test ("/declarations/too-deep", test_too_deep);
+  add_gobject_test ("/declarations/tracked-in-ancestors-init", test_tracked_in_ancestors_init);
   add_gobject_test ("/declarations/callbacks", test_callbacks);
   add_gobject_test ("/declarations/stolen-data-is-no-edge", test_stolen_data_is_no_edge);
   return g_test_run ();

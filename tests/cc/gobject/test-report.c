@@ -70,12 +70,29 @@ test_held_cycles_on_request (void)
 }
 
 static void
+test_cycle_with_an_undeclared_edge (void)
+{
+  Node *buffer = node_new ();
+  g_autoptr (Node) window = node_new ();
+
+  g_object_set_data_full (G_OBJECT (window), "undeclared", buffer, g_object_unref);
+  firn_signal_connect (buffer, "poke", G_CALLBACK (count_poke), window);
+  assert_report (FIRN_REPORT_HELD,
+                 "Held object, on no declared cycle:\n  Node::poke handler -> Node\n"
+                 "  Node 0x* has 1 undeclared reference\n");
+  g_object_set_data (G_OBJECT (window), "undeclared", NULL);
+}
+
+static void
 test_native_cycles (void)
 {
-  firn_unref (make_ring (2));
-  assert_report (FIRN_REPORT_GARBAGE,
-                 "Garbage cycle of 2 objects:\n  Item.next -> Item (2 times)\n");
-  assert_alive (2);
+  for (int i = 0; i < 3; i++)
+    firn_unref (make_ring (2));
+
+  assert_report (
+      FIRN_REPORT_GARBAGE,
+      "Garbage cycle of 2 objects:\n  Item.next -> Item (2 times)\n  and 2 more of this shape\n");
+  assert_alive (6);
 }
 
 static void
@@ -99,6 +116,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   add_gobject_test ("/report/garbage-is-named-and-kept", test_garbage_is_named_and_kept);
   add_gobject_test ("/report/held-cycles-on-request", test_held_cycles_on_request);
+  add_gobject_test ("/report/cycle-with-an-undeclared-edge", test_cycle_with_an_undeclared_edge);
   add_gobject_test ("/report/native-cycles", test_native_cycles);
   add_gobject_test ("/report/from-the-environment", test_from_the_environment);
   return g_test_run ();

@@ -206,8 +206,49 @@ test_cut (void)
 
   g_object_unref (window);
   assert_nodes (2);
+  firn_collect ();
   g_assert_cmpuint (g_signal_handlers_disconnect_by_data (settings, window), ==, 0);
   g_clear_object (&settings);
+}
+
+static void
+test_cut_object_dies_with_its_emitter (void)
+{
+  g_autoptr (Node) emitter = node_new ();
+  g_autoptr (Node) owner = node_new ();
+
+  owner->next = node_new ();
+  connect_owning (emitter, owner);
+  connect_owning (emitter, owner->next);
+  g_assert_cmpuint (firn_signal_cut_handlers (owner->next), ==, 1);
+}
+
+static void
+traverse_inner_block (gpointer block, FirnVisitor *visitor)
+{
+  firn_visitor_add_data (visitor, ((Block *) block)->captured, block_unref, "outer",
+                         FIRN_EDGE_DEFAULT);
+}
+
+static void
+free_inner_block (gpointer block)
+{
+  block_unref (((Block *) block)->captured);
+  g_free (block);
+}
+
+static void
+test_nested_payloads (void)
+{
+  Node *node = node_new ();
+  Block *outer = block_new (node, 3);
+
+  firn_add_payload_type ("Inner", free_inner_block, NULL, traverse_inner_block);
+  for (int i = 0; i < 2; i++)
+    g_signal_connect_data (node, "poke", G_CALLBACK (abort),
+                           g_memdup2 (&(Block){ 1, outer }, sizeof (Block)),
+                           AS_NOTIFY (free_inner_block), 0);
+  connect_block (node, outer);
 }
 
 static void
@@ -263,6 +304,9 @@ main (int argc, char **argv)
                     test_payload_shared_with_live_emitter);
   add_gobject_test ("/signals/stock-emitter-and-native-data", test_stock_emitter_and_native_data);
   add_gobject_test ("/signals/cut", test_cut);
+  add_gobject_test ("/signals/cut-object-dies-with-its-emitter",
+                    test_cut_object_dies_with_its_emitter);
+  add_gobject_test ("/signals/nested-payloads", test_nested_payloads);
   add_gobject_test ("/signals/cut-while-running", test_cut_while_running);
   add_gobject_test ("/signals/running-emission-keeps-its-cycle",
                     test_running_emission_keeps_its_cycle);

@@ -180,6 +180,29 @@ test_edits (void)
 }
 
 static gpointer
+change_data_all_the_time (gpointer object)
+{
+  for (int i = 0; i < 10 * N_ROUNDS; i++)
+    {
+      firn_gobject_set_data_full (object, "key", block_new (g_object_new (G_TYPE_OBJECT, NULL), 1),
+                                  block_unref);
+      g_thread_yield ();
+      block_unref (g_object_steal_data (object, "key"));
+    }
+
+  g_atomic_int_set (&is_done, TRUE);
+  return NULL;
+}
+
+static void
+test_object_data (void)
+{
+  g_autoptr (Node) node = node_new ();
+
+  collect_until_done (g_thread_new ("worker", change_data_all_the_time, node));
+}
+
+static gpointer
 build_ring (gpointer unused)
 {
   Node *ring = make_node_ring (3);
@@ -253,6 +276,7 @@ main (int argc, char **argv)
   add_gobject_test ("/threads/last-reference-on-a-worker", test_last_reference_on_a_worker);
   add_gobject_test ("/threads/guarded-upgrade", test_guarded_upgrade);
   add_gobject_test ("/threads/task-keeps-its-source", test_task_keeps_its_source);
+  add_gobject_test ("/threads/object-data", test_object_data);
   add_gobject_test ("/threads/edits", test_edits);
   add_gobject_test ("/threads/built-on-a-worker", test_built_on_a_worker);
   add_gobject_test ("/threads/two-collecting-threads", test_two_collecting_threads);

@@ -299,6 +299,28 @@ test_long_ring (void)
   assert_nodes (0);
 }
 
+static void
+test_many_fields_into_a_kept_chain (void)
+{
+  guint64 work = stats ().work;
+  Node *chain = node_new (), *last = chain, *spine;
+
+  for (int i = 0; i < 3000; i++)
+    last = last->kept = node_new ();
+
+  spine = last->kept = node_new ();
+  for (int i = 0; i < 3000; i++)
+    {
+      spine->next = g_object_ref (chain);
+      spine = spine->kept = node_new ();
+    }
+
+  g_object_unref (chain);
+  firn_collect ();
+  assert_nodes (0);
+  g_assert_cmpuint (stats ().work - work, <, 6000UL * 200);
+}
+
 /* Each link takes two stages, and holds the next by a member that outlives the first. */
 static void
 test_chain_goes_in_one_pass (void)
@@ -339,6 +361,7 @@ main (int argc, char **argv)
   add_gobject_test ("/unlinking/revived-by-dispose", test_revived_by_dispose);
   add_gobject_test ("/unlinking/nothing-is-read-during-dispose",
                     test_nothing_is_read_during_dispose);
+  add_gobject_test ("/unlinking/many-fields-into-a-kept-chain", test_many_fields_into_a_kept_chain);
   add_gobject_test ("/unlinking/chain-goes-in-one-pass", test_chain_goes_in_one_pass);
   add_test ("/unlinking/long-ring", test_long_ring);
   return g_test_run ();

@@ -217,6 +217,35 @@ make_stack (GPtrArray *on_cycle)
 }
 
 static GtkWindow *
+make_switched_stack (GPtrArray *on_cycle)
+{
+  GtkWindow *window = make_stack (on_cycle);
+  GtkWidget *switcher =
+      g_object_new (GTK_TYPE_STACK_SWITCHER, "stack", gtk_window_get_child (window), NULL);
+
+  gtk_window_set_titlebar (window, switcher);
+  g_ptr_array_add (on_cycle, switcher);
+  return window;
+}
+
+static GtkWindow *
+make_expander (GPtrArray *on_cycle)
+{
+  GtkWidget *expander = gtk_expander_new ("More");
+  GtkWindow *window = window_around (expander, on_cycle);
+
+  gtk_expander_set_child (GTK_EXPANDER (expander),
+                          close_cycle (gtk_button_new (), "clicked", window, on_cycle));
+  return window;
+}
+
+static void
+expand (GtkWindow *window)
+{
+  gtk_expander_set_expanded (GTK_EXPANDER (gtk_window_get_child (window)), TRUE);
+}
+
+static GtkWindow *
 make_notebook (GPtrArray *on_cycle)
 {
   GtkNotebook *notebook = GTK_NOTEBOOK (gtk_notebook_new ());
@@ -495,6 +524,9 @@ main (int argc, char **argv)
     { "/widgets/template", make_template, NULL },
     { "/widgets/controller", make_controller, NULL },
     { "/widgets/stack", make_stack, NULL },
+    { "/widgets/switched-stack", make_switched_stack, NULL },
+    { "/widgets/expander/collapsed", make_expander, NULL },
+    { "/widgets/expander/expanded", make_expander, expand },
     { "/widgets/notebook", make_notebook, NULL },
     { "/widgets/action-group", make_action_group, NULL },
     { "/widgets/popover/open", make_popover, open_popover_with_no_grab },
