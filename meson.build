@@ -53,6 +53,7 @@ if gtk_dep.found()
   subdir('cc/gtk')
 endif
 subdir('dom')
+subdir('gc-bridge')
 
 if get_option('tests')
   subdir('examples')

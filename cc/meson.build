@@ -22,7 +22,9 @@ firn_mutable_sources = {
   'proof': files('collector/firn-proof.c'),
   'search': files('collector/firn-search.c'),
 }
-firn_other_sources = files(
+# These know nothing of the cycle collector, and the tracing heap is built with them too.
+firn_shared_sources = files('firn-debug.c', 'memory/firn-poison.c')
+firn_other_sources = firn_shared_sources + files(
   'collector/firn-collection.c',
   'collector/firn-judge.c',
   'collector/firn-purple.c',
@@ -32,7 +34,6 @@ firn_other_sources = files(
   'collector/firn-sort.c',
   'collector/firn-unlink.c',
   'collector/firn-verify.c',
-  'firn-debug.c',
   'gobject/firn-data.c',
   'gobject/firn-declare.c',
   'gobject/firn-fields.c',
@@ -51,7 +52,6 @@ firn_other_sources = files(
   'memory/firn-address-table.c',
   'memory/firn-heap.c',
   'memory/firn-pages.c',
-  'memory/firn-poison.c',
   'memory/firn-vector.c',
   'object/firn-class.c',
   'object/firn-edges.c',

@@ -7,9 +7,60 @@ test_env = {'FIRN_DEBUG': '', 'G_SLICE': 'always-malloc', 'GIO_USE_VFS': 'local'
 gtest = {'protocol': 'tap', 'env': test_env, 'timeout': 300}
 expect_failure = find_program('expect-failure')
 
+# A model must notice each of these bugs. Each is a file, and the sed script that plants it there.
+planted_bugs = []
+
 subdir('cc')
 subdir('dom')
+subdir('gc-bridge/heap')
 subdir('bench')
+
+unchanged = {}
+foreach each : planted_bugs
+  if each['library'] not in unchanged
+    unchanged += {
+      each['library']: static_library(
+        each['library'] + '-unchanged',
+        each['other_sources'],
+        c_args: library_c_args,
+        include_directories: [firn_includes, firn_gc_includes],
+        dependencies: each['dependency'],
+      ),
+    }
+  endif
+
+  foreach name, bug : each['bugs']
+    sources = each['model']
+    foreach key, file : each['mutable_sources']
+      if key == bug[0]
+        sources += custom_target(
+          input: file,
+          output: name + '.c',
+          command: ['sed', bug[1], '@INPUT@'],
+          capture: true,
+        )
+      else
+        sources += file
+      endif
+    endforeach
+
+    program = executable(
+      'test-model-' + name,
+      sources,
+      include_directories: [firn_includes, firn_gc_includes],
+      link_with: unchanged[each['library']],
+      dependencies: [each['dependency'], test_dep],
+    )
+    test(
+      'model notices ' + name,
+      expect_failure,
+      args: ['The model disagrees|use-after-poison', program],
+      env: test_env,
+      suite: 'planted',
+      timeout: 300,
+    )
+  endforeach
+endforeach
 
 test('own-struct', own_struct, suite: 'examples', env: test_env)
 test('collect-document', collect_document, args: files('dom/sample.xml'), suite: 'examples', env: test_env)

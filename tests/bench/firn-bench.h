@@ -26,6 +26,7 @@ typedef struct
 extern const Workload cycle_workloads[];
 extern const Workload dom_workloads[];
 extern const Workload gobject_workloads[];
+extern const Workload heap_workloads[];
 
 static inline double
 ms_since (gint64 start)

@@ -4,7 +4,14 @@ executable(
   'bench-cycles.c',
   'bench-dom.c',
   'bench-gobject.c',
-  dependencies: firn_dom_dep,
+  'bench-heap.c',
+  dependencies: [firn_dom_dep, firn_gc_dep],
 )
 
 executable('libxml2-bench', 'peers/libxml2-bench.c', dependencies: [firn_dep, libxml_dep])
+
+boehm_dep = dependency('bdw-gc', required: false)
+if boehm_dep.found() and get_option('b_sanitize') == 'none'
+  executable('boehm-bench', 'peers/boehm-bench.c', dependencies: boehm_dep)
+  executable('tuned-boehm-bench', 'peers/boehm-bench.c', c_args: '-DTUNED', dependencies: boehm_dep)
+endif

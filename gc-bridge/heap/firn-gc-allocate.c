@@ -1,0 +1,363 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The slow path of allocation: it gives a space its next run of free cells, which the inline path
+ * then bumps through. A whole run is zeroed, counted and, during a marking, marked as it is handed
+ * out; what is left of it is taken back when it is retired. */
+
+#include "heap/firn-gc-private.h"
+#include "memory/firn-poison-private.h"
+
+/* A finalizer nearly always has something to free that nobody has declared. */
+#define FINALIZER_WEIGHT 256
+
+#define BLOCKS_TO_SWEEP_ON_DEMAND 64
+#define MAX_CELL_SIZE ((gsize) G_MAXSSIZE / 2)
+
+static FirnGcSpace *
+add_space (FirnGcHeap *heap, guint number, FirnGcType *type, gsize cell_size)
+{
+  FirnGcSpace *space = g_new0 (FirnGcSpace, 1);
+
+  space->run = number < FIRN_GC_INLINE_N_RUNS ? &heap->head.runs[number] : &space->own_run;
+  space->layout = firn_gc_type_get_layout (type);
+  space->cell_size = cell_size;
+
+  if (number >= heap->spaces->len)
+    g_ptr_array_set_size (heap->spaces, (int) number + 1);
+
+  return heap->spaces->pdata[number] = space;
+}
+
+static void
+change_bits (FirnGcBitmap *bitmap, gsize start, gsize end, gsize stride, gboolean are_set)
+{
+  while (start < end)
+    {
+      guint64 *word = &bitmap->words[start / 64];
+      guint64 bits = 0;
+
+      for (gsize word_end = MIN ((start | 63) + 1, end); start < word_end; start += stride)
+        bits |= (guint64) 1 << start % 64;
+
+      *word = are_set ? *word | bits : *word & ~bits;
+    }
+}
+
+/* Counts cells as allocated, or takes that back. */
+static inline void
+account (FirnGcHeap *heap, FirnGcBlock *block, gsize start, gsize n_cells, gboolean are_allocated)
+{
+  gsize stride = block->cell_size / FIRN_GC_GRANULE;
+  gsize end = MIN (start + n_cells * stride, FIRN_GC_GRANULES_PER_BLOCK);
+  gssize weight = (gssize) (n_cells * block->weight) * (are_allocated ? 1 : -1);
+
+  heap->accounts.allocated += weight;
+  heap->accounts.recent += weight;
+
+  if (block->finalizable != NULL)
+    change_bits (&block->finalizable->in_use, start, end, stride, are_allocated);
+
+  /* [snapshot] */
+  if (firn_gc_is_marking (heap))
+    {
+      change_bits (firn_gc_block_get_marks (block, heap->marker.which), start, end, stride,
+                   are_allocated);
+      heap->marker.marked_bytes += weight;
+    }
+}
+
+/* Takes back the cells that have not been used. */
+void
+firn_gc_shorten_runs (FirnGcHeap *heap)
+{
+  for (guint i = 0; i < heap->active_spaces->len; i++)
+    {
+      FirnGcSpace *space = heap->active_spaces->pdata[i];
+      gsize left = space->run->limit - space->run->cursor;
+
+      space->block->position -= left / FIRN_GC_GRANULE;
+      account (heap, space->block, space->block->position, left / space->cell_size, FALSE);
+      *space->run = (FirnGcInlineRun){ NULL, NULL };
+    }
+}
+
+/* Leaves the blocks too. */
+void
+firn_gc_retire_runs (FirnGcHeap *heap)
+{
+  firn_gc_shorten_runs (heap);
+
+  while (heap->active_spaces->len > 0)
+    ((FirnGcSpace *) g_ptr_array_steal_index (heap->active_spaces, heap->active_spaces->len - 1))
+        ->block = NULL;
+}
+
+static gsize
+get_limit (FirnGcHeap *heap)
+{
+  FirnGcTrigger *trigger = heap->trigger;
+  gsize limit = heap->limit;
+
+  if (trigger->can_grow != NULL && !trigger->can_grow (trigger, heap))
+    limit = MIN (limit, firn_gc_get_heap_size (heap));
+  if (trigger->get_max_heap_size != NULL)
+    limit = MIN (limit, trigger->get_max_heap_size (trigger, heap));
+
+  return limit;
+}
+
+static FirnGcBlock *
+take_new_block (FirnGcHeap *heap, FirnGcSpace *space, gsize cell_size)
+{
+  const FirnGcLayout *layout = space->layout;
+  gsize in_use =
+      heap->chunks.block_bytes + firn_gc_get_external_from (heap, heap->accounts.external_added);
+  g_autofree FirnGcFinalizable *finalizable =
+      layout->finalize != NULL ? g_try_new0 (FirnGcFinalizable, 1) : NULL;
+  FirnGcBlock *block;
+
+  if (in_use + firn_gc_round_up (cell_size, FIRN_GC_BLOCK_SIZE) > get_limit (heap) ||
+      (layout->finalize != NULL && finalizable == NULL))
+    return NULL;
+
+  block = firn_gc_chunks_take (&heap->chunks, heap, cell_size, &space->block_is_zeroed);
+  if (block == NULL)
+    return NULL;
+
+  block->pointer_words = layout->pointer_words;
+  block->weight = cell_size + (layout->finalize != NULL ? FINALIZER_WEIGHT : 0);
+  block->cell_size = cell_size;
+  block->space = space;
+  block->finalizable = g_steal_pointer (&finalizable);
+  block->scan = layout->scan;
+  return block;
+}
+
+static gboolean
+move_to_next_block (FirnGcHeap *heap, FirnGcSpace *space)
+{
+  FirnGcBlock *block;
+
+  for (guint i = 0; i < BLOCKS_TO_SWEEP_ON_DEMAND && space->available.first == NULL &&
+                    heap->chunks.spare_bytes == 0 && heap->unswept.first != NULL;
+       i++)
+    firn_gc_sweep (heap, 1);
+
+  block = firn_gc_list_take (&space->available);
+  space->block_is_zeroed = FALSE;
+  if (block == NULL)
+    block = take_new_block (heap, space, space->cell_size);
+  if (block == NULL)
+    return FALSE;
+
+  if (space->block == NULL)
+    g_ptr_array_add (heap->active_spaces, space);
+
+  space->block = block;
+  firn_gc_list_add (&heap->fresh, block);
+  return TRUE;
+}
+
+/* Moves the block's position to a free cell, and returns how many follow there. [fresh] */
+static gsize
+find_run (FirnGcHeap *heap, FirnGcBlock *block, gsize max_cells)
+{
+  const FirnGcBitmap *live = firn_gc_block_get_marks (block, heap->live);
+  guint32 stride = block->cell_size / FIRN_GC_GRANULE;
+  guint32 start = block->position;
+  guint32 end;
+
+  while (start + stride <= FIRN_GC_GRANULES_PER_BLOCK &&
+         (live->words[start / 64] >> start % 64 & 1) != 0)
+    start += stride;
+
+  block->position = start;
+  end = firn_gc_bitmap_find (live, start,
+                             MIN (start + max_cells * stride, FIRN_GC_GRANULES_PER_BLOCK));
+  return end == start + max_cells * stride ? max_cells : (end - start) / stride;
+}
+
+static void
+hand_out (FirnGcHeap *heap, FirnGcBlock *block, gsize n_cells, gboolean is_zeroed)
+{
+  char *start = firn_gc_block_get_address (block, block->position);
+  gsize size = n_cells * block->cell_size;
+
+  if (G_UNLIKELY (heap->chunks.poisons))
+    firn_unpoison (start, size);
+  if (!is_zeroed || heap->is_careful)
+    memset (start, 0, size);
+
+  account (heap, block, block->position, n_cells, TRUE);
+  block->position += MIN (size / FIRN_GC_GRANULE, FIRN_GC_GRANULES_PER_BLOCK);
+}
+
+/* A run ends where the next poll is due. */
+static gsize
+get_max_cells (FirnGcHeap *heap, const FirnGcSpace *space)
+{
+  guint64 allowance =
+      heap->accounts.poll_at - MIN (heap->accounts.poll_at, heap->accounts.allocated);
+  if (heap->is_careful)
+    return 1;
+
+  return CLAMP (allowance / space->block->weight, 1, FIRN_GC_GRANULES_PER_BLOCK);
+}
+
+static gpointer
+take_small_cell (FirnGcHeap *heap, FirnGcSpace *space)
+{
+  FirnGcInlineRun *run = space->run;
+
+  while (run->cursor == run->limit)
+    {
+      gsize n_cells =
+          space->block != NULL ? find_run (heap, space->block, get_max_cells (heap, space)) : 0;
+
+      if (n_cells > 0)
+        {
+          run->cursor = firn_gc_block_get_address (space->block, space->block->position);
+          run->limit = run->cursor + n_cells * space->cell_size;
+          hand_out (heap, space->block, n_cells, space->block_is_zeroed);
+        }
+      else if (!move_to_next_block (heap, space))
+        return NULL;
+    }
+
+  run->cursor += space->cell_size;
+  return run->cursor - space->cell_size;
+}
+
+static gpointer
+take_large_cell (FirnGcHeap *heap, FirnGcSpace *space, gsize size)
+{
+  FirnGcBlock *block;
+
+  /* Garbage that is known already should make the room, if it can. */
+  firn_gc_sweep (heap, BLOCKS_TO_SWEEP_ON_DEMAND * (size / FIRN_GC_BLOCK_SIZE + 1));
+
+  block = take_new_block (heap, space, firn_gc_round_up (size, FIRN_GC_GRANULE));
+  if (block == NULL)
+    return NULL;
+
+  firn_gc_list_add (&heap->fresh, block);
+  hand_out (heap, block, 1, space->block_is_zeroed);
+  return firn_gc_block_get_address (block, 0);
+}
+
+static inline gpointer
+take_cell (FirnGcHeap *heap, FirnGcSpace *space, gsize size)
+{
+  return space->cell_size > 0 ? take_small_cell (heap, space) : take_large_cell (heap, space, size);
+}
+
+G_NO_INLINE static gpointer
+take_cell_as_last_resort (FirnGcHeap *heap, FirnGcSpace *space, gsize size)
+{
+  gpointer cell;
+
+  if (heap->is_running || size > get_limit (heap))
+    return NULL;
+
+  firn_gc_collect (heap);
+  if (heap->trigger->is_heap_full != NULL && heap->trigger->is_heap_full (heap->trigger, heap))
+    return NULL;
+
+  /* The system may have room for a large cell only once it has the free chunks back. */
+  do
+    cell = take_cell (heap, space, size);
+  while (cell == NULL && firn_gc_chunks_trim (&heap->chunks));
+
+  return cell;
+}
+
+/* A large cell is paid for in advance, so that the collection which it brings can make room. */
+static void
+poll_for_large_cell (FirnGcHeap *heap, gsize size)
+{
+  gsize heap_size = firn_gc_get_heap_size (heap);
+
+  heap->accounts.allocated += size;
+  if (size > heap_size - MIN (heap_size, firn_gc_get_used (heap)))
+    FIRN_GC_TELL_TRIGGER (heap, on_pending_allocation, size);
+  if (heap->accounts.allocated >= heap->accounts.poll_at)
+    firn_gc_poll (heap);
+  heap->accounts.allocated -= size;
+}
+
+static void
+do_work_that_is_due (FirnGcHeap *heap, const FirnGcSpace *space, gsize size)
+{
+  if (heap->is_running)
+    return;
+
+  if (space->cell_size == 0)
+    poll_for_large_cell (heap, size);
+  else if (heap->accounts.allocated >= heap->accounts.poll_at)
+    firn_gc_poll (heap);
+}
+
+/**
+ * firn_gc_heap_try_alloc: (skip)
+ * @heap: a heap
+ * @type: the type of the cell
+ * @size: its size in bytes, at least that of the type's structure
+ *
+ * Allocates a zeroed cell. `firn_gc_try_new()` is the inline form.
+ *
+ * Any allocation may collect, so every cell that is used after one must be reachable from a root.
+ *
+ * Returns: (nullable): the cell; or `NULL` if the size overflows, or if even after a full collection
+ *   the heap's limit or the system leaves no room. The heap is usable all the same.
+ */
+gpointer
+firn_gc_heap_try_alloc (FirnGcHeap *heap, FirnGcType *type, gsize size)
+{
+  FirnGcSpace *space;
+  gsize cell_size;
+  guint number;
+  gpointer cell;
+
+  g_return_val_if_fail (heap != NULL && type != NULL && size >= type->size, NULL);
+
+  if (size > MAX_CELL_SIZE)
+    return NULL;
+
+  number = firn_gc_type_get_space (type, size, &cell_size);
+  space = number < heap->spaces->len ? heap->spaces->pdata[number] : NULL;
+  if (G_UNLIKELY (space == NULL))
+    space = add_space (heap, number, type, cell_size);
+
+  if (space->run->cursor == space->run->limit)
+    do_work_that_is_due (heap, space, size);
+
+  cell = take_cell (heap, space, size);
+  return G_LIKELY (cell != NULL) ? cell : take_cell_as_last_resort (heap, space, size);
+}
+
+/**
+ * firn_gc_heap_alloc: (skip)
+ * @heap: a heap
+ * @type: the type of the cell
+ * @size: its size in bytes, at least that of the type's structure
+ *
+ * Does what [method@Heap.try_alloc] does, but as with `g_malloc()`, failing ends the program.
+ * `firn_gc_new()` is the inline form.
+ *
+ * Returns: the cell
+ */
+gpointer
+firn_gc_heap_alloc (FirnGcHeap *heap, FirnGcType *type, gsize size)
+{
+  gpointer cell = firn_gc_heap_try_alloc (heap, type, size);
+
+  if (G_UNLIKELY (cell == NULL) && size > MAX_CELL_SIZE)
+    g_error ("Cannot allocate a %s: its size overflows", type->name);
+  if (G_UNLIKELY (cell == NULL))
+    g_error ("Cannot allocate a %s of %zu bytes: the heap has %zu bytes in use, and %s", type->name,
+             size, heap->chunks.block_bytes,
+             get_limit (heap) != G_MAXSIZE ? "is at its limit or the system's"
+                                           : "the system has no more");
+
+  return cell;
+}

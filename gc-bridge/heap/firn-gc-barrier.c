@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The write barrier's slow path, for stores into watched blocks. [snapshot] [remember] */
+
+#include "heap/firn-gc-private.h"
+
+#define MAX_REMEMBERED 32768
+
+static inline gboolean
+is_new (const FirnGcHeap *heap, gconstpointer cell)
+{
+  return cell != NULL && !firn_gc_cell_is_marked (cell, heap->live);
+}
+
+/* Remembering the slot lets the value die young if it is overwritten. Where the slot cannot be read
+ * later, or there are too many, the value is made old at once. */
+static inline void
+note_store (FirnGcHeap *heap, gpointer owner, gpointer *slot, gpointer old_cell, gpointer new_cell)
+{
+  if (firn_gc_is_marking (heap))
+    {
+      if (old_cell != NULL)
+        firn_gc_mark (heap, old_cell);
+    }
+  else if (heap->has_generations && is_new (heap, new_cell) && !is_new (heap, owner))
+    {
+      if (slot == NULL || firn_gc_block_of (owner)->space->layout->trace != NULL ||
+          (!is_new (heap, old_cell) &&
+           !firn_gc_stack_push (&heap->remembered, slot, MAX_REMEMBERED)))
+        firn_gc_mark (heap, new_cell);
+    }
+}
+
+/* What firn_gc_set() calls before it stores. */
+void
+firn_gc_inline_barrier (gpointer owner, gpointer slot, gpointer value)
+{
+  FirnGcHeap *heap = firn_gc_chunk_of (owner)->heap;
+
+  if (G_UNLIKELY (heap->shadow != NULL))
+    g_hash_table_remove (heap->shadow, slot);
+
+  note_store (heap, owner, slot, *(gpointer *) slot, value);
+}
+
+/**
+ * firn_gc_cell_note_store: (skip)
+ * @owner: (not nullable): a cell with a trace callback
+ * @old_cell: (nullable): a cell that the callback will no longer report
+ * @new_cell: (nullable): one that it will now
+ *
+ * The write barrier, for an edge that is not a plain field: a tagged value, say, or an element of an
+ * array from `malloc()`. Call it for each such change, with no allocation in between.
+ */
+void
+firn_gc_cell_note_store (gpointer owner, gpointer old_cell, gpointer new_cell)
+{
+  g_return_if_fail (owner != NULL);
+
+  note_store (firn_gc_chunk_of (owner)->heap, owner, NULL, old_cell, new_cell);
+}

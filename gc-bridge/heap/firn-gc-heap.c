@@ -1,0 +1,291 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A heap's making and end, and the calls by which a program controls it. */
+
+#include "firn-debug-private.h"
+#include "heap/firn-gc-private.h"
+#include "memory/firn-poison-private.h"
+
+#define DEFAULT_BUDGET_US 1000
+#define DEFAULT_PERCENT 75
+#define DEFAULT_MIN_HEADROOM ((gsize) 8 * 1024 * 1024)
+
+/* 128 MiB of queue; and so little under verify that overflow is the rule. */
+#define MAX_QUEUED ((gsize) 16 * 1024 * 1024)
+#define MAX_QUEUED_TO_VERIFY 16
+
+/**
+ * firn_gc_heap_new:
+ *
+ * Makes a heap, which one thread at a time may use. It is sized by a proportional trigger, and works
+ * as cells are allocated and from the calling thread's default main context.
+ *
+ * Returns: (transfer full): the heap
+ */
+FirnGcHeap *
+firn_gc_heap_new (void)
+{
+  g_autoptr (GMainContext) context = g_main_context_ref_thread_default ();
+  FirnGcHeap *heap = g_new0 (FirnGcHeap, 1);
+  FirnDebugFlags debug = firn_debug_read_flags ();
+
+  heap->is_zealous = (debug & FIRN_DEBUG_ZEAL) != 0;
+  heap->chunks.poisons = firn_poison_is_wanted ();
+  heap->is_careful = heap->chunks.poisons || heap->is_zealous;
+  heap->chunks.all = g_ptr_array_new ();
+  heap->spaces = g_ptr_array_new_with_free_func (g_free);
+  heap->active_spaces = g_ptr_array_new ();
+  heap->roots = g_hash_table_new (NULL, NULL);
+  heap->roots_callbacks = g_array_new (FALSE, FALSE, sizeof (FirnGcRootsCallback));
+  heap->has_generations = TRUE;
+  heap->trigger = firn_gc_trigger_new_proportional (DEFAULT_PERCENT, DEFAULT_MIN_HEADROOM);
+  heap->limit = G_MAXSIZE;
+  heap->budget_us = DEFAULT_BUDGET_US;
+
+  heap->shadow =
+      (debug & FIRN_DEBUG_VERIFY) != 0 ? g_hash_table_new_full (NULL, NULL, NULL, g_free) : NULL;
+  heap->marker.max_queued = heap->shadow != NULL ? MAX_QUEUED_TO_VERIFY : MAX_QUEUED;
+
+  g_mutex_init (&heap->background.lock);
+  g_cond_init (&heap->background.changed);
+  firn_gc_heap_attach (heap, context);
+  return heap;
+}
+
+/* A finalizer may allocate more cells that have one. */
+static void
+finalize_everything (FirnGcHeap *heap)
+{
+  heap->is_running = heap->is_emptying = TRUE;
+  heap->has_generations = FALSE;
+  g_clear_pointer (&heap->shadow, g_hash_table_unref);
+  firn_gc_collection_abandon (heap);
+
+  do
+    {
+      firn_gc_retire_runs (heap);
+      for (guint i = 0; i < heap->chunks.all->len; i++)
+        if (heap->chunks.all->pdata[i] != NULL)
+          firn_gc_chunk_clear_marks (heap->chunks.all->pdata[i], heap->live);
+
+      firn_gc_sweep_all_again (heap);
+      firn_gc_list_move (&heap->unswept, &heap->fresh);
+      firn_gc_finish_sweeping (heap);
+    }
+  while (heap->chunks.block_bytes > 0);
+}
+
+/**
+ * firn_gc_heap_free:
+ * @heap: (transfer full): a heap, with no frame of `FIRN_GC_ROOTS()` open
+ *
+ * Runs every finalizer that has not run, each on its own thread, and frees all the heap's cells,
+ * rooted or not.
+ */
+void
+firn_gc_heap_free (FirnGcHeap *heap)
+{
+  g_return_if_fail (heap != NULL && !heap->is_running && heap->head.frames == NULL);
+
+  firn_gc_source_detach (heap);
+  finalize_everything (heap);
+  firn_gc_background_stop (heap);
+
+  if (heap->trigger->free != NULL)
+    heap->trigger->free (heap->trigger);
+
+  firn_gc_chunks_clear (&heap->chunks);
+  g_ptr_array_unref (heap->spaces);
+  g_ptr_array_unref (heap->active_spaces);
+  g_hash_table_unref (heap->roots);
+  g_array_unref (heap->roots_callbacks);
+  g_free (heap->marker.queued.items);
+  g_free (heap->marker.wide.items);
+  g_free (heap->remembered.items);
+  g_mutex_clear (&heap->background.lock);
+  g_cond_clear (&heap->background.changed);
+  g_free (heap);
+}
+
+/**
+ * firn_gc_heap_collect:
+ * @heap: a heap
+ *
+ * Frees all garbage in one pause, waits for its finalizers, and gives unused memory back to the
+ * system. No program has to call this. From a finalizer it only asks for a full collection.
+ */
+void
+firn_gc_heap_collect (FirnGcHeap *heap)
+{
+  g_return_if_fail (heap != NULL);
+
+  if (heap->is_running)
+    {
+      firn_gc_heap_request_collection (heap, FIRN_GC_FULL);
+      return;
+    }
+
+  firn_gc_collect (heap);
+  while (firn_gc_chunks_trim (&heap->chunks))
+    continue;
+}
+
+/**
+ * firn_gc_heap_request_collection:
+ * @heap: a heap
+ * @kind: the kind of collection; a young one is full while young ones are switched off
+ *
+ * Asks for a collection, which the next slices will run.
+ */
+void
+firn_gc_heap_request_collection (FirnGcHeap *heap, FirnGcKind kind)
+{
+  g_return_if_fail (heap != NULL && (guint) kind <= FIRN_GC_FULL);
+
+  heap->requested |= 1U << kind;
+}
+
+/**
+ * firn_gc_heap_run_steps:
+ * @heap: a heap
+ * @work: the budget, in units of about one cell
+ *
+ * Runs a slice whose budget is work and not time, so that a test does the same on every run. It does
+ * nothing from a finalizer.
+ *
+ * Returns: `TRUE` if another call would have work to do
+ */
+gboolean
+firn_gc_heap_run_steps (FirnGcHeap *heap, guint64 work)
+{
+  g_return_val_if_fail (heap != NULL && work > 0, FALSE);
+
+  if (heap->is_running)
+    return FALSE;
+
+  firn_gc_run_slice (heap, work);
+  return firn_gc_has_work (heap);
+}
+
+/**
+ * firn_gc_heap_run_slice:
+ * @heap: a heap
+ *
+ * Works for at most the slice budget. A program with a loop of its own may call this once a frame.
+ * It does nothing from a finalizer.
+ *
+ * Returns: `TRUE` if another call would have work to do
+ */
+gboolean
+firn_gc_heap_run_slice (FirnGcHeap *heap)
+{
+  return firn_gc_heap_run_steps (heap, G_MAXUINT64);
+}
+
+/**
+ * firn_gc_heap_set_slice_budget:
+ * @heap: a heap
+ * @microseconds: the time that one slice may take, or `G_MAXUINT` to do each collection, with its
+ *   sweeping and its finalizers, in one pause
+ *
+ * Sets the slice budget, which is 1,000 to begin with. Shorter slices come more often.
+ */
+void
+firn_gc_heap_set_slice_budget (FirnGcHeap *heap, guint microseconds)
+{
+  g_return_if_fail (heap != NULL);
+
+  heap->budget_us = microseconds;
+}
+
+/**
+ * firn_gc_heap_set_trigger: (skip)
+ * @heap: a heap
+ * @trigger: (transfer full): the policy that is to size it
+ *
+ * Replaces the heap's trigger.
+ */
+void
+firn_gc_heap_set_trigger (FirnGcHeap *heap, FirnGcTrigger *trigger)
+{
+  g_return_if_fail (heap != NULL && !heap->is_running);
+  g_return_if_fail (trigger != NULL && trigger != heap->trigger && trigger->get_heap_size != NULL);
+
+  if (heap->trigger->free != NULL)
+    heap->trigger->free (heap->trigger);
+
+  heap->trigger = trigger;
+}
+
+/**
+ * firn_gc_heap_set_limit:
+ * @heap: a heap
+ * @bytes: the most that its blocks and external bytes may come to, or `G_MAXSIZE`
+ *
+ * Sets a hard limit, at which allocation fails.
+ */
+void
+firn_gc_heap_set_limit (FirnGcHeap *heap, gsize bytes)
+{
+  g_return_if_fail (heap != NULL);
+
+  heap->limit = bytes;
+}
+
+/**
+ * firn_gc_heap_add_external_bytes:
+ * @heap: a heap
+ * @bytes: memory outside the heap that a cell has come to own
+ *
+ * Counts memory toward the trigger and the limit. This never collects, but the next allocation may.
+ */
+void
+firn_gc_heap_add_external_bytes (FirnGcHeap *heap, gsize bytes)
+{
+  g_return_if_fail (heap != NULL);
+
+  heap->accounts.external_added += bytes;
+  heap->accounts.allocated += bytes;
+  FIRN_GC_TELL_TRIGGER (heap, on_external_bytes, bytes);
+
+  /* With no run, the next allocation polls. */
+  if (heap->accounts.allocated >= heap->accounts.poll_at)
+    firn_gc_shorten_runs (heap);
+}
+
+/**
+ * firn_gc_heap_remove_external_bytes:
+ * @heap: a heap
+ * @bytes: memory that was added, and has been freed
+ *
+ * Stops counting memory. A finalizer may call this, on either thread.
+ */
+void
+firn_gc_heap_remove_external_bytes (FirnGcHeap *heap, gsize bytes)
+{
+  g_return_if_fail (heap != NULL);
+
+  g_atomic_pointer_add (&heap->accounts.external_removed, (gssize) bytes);
+}
+
+/**
+ * firn_gc_heap_get_stats:
+ * @heap: a heap
+ * @stats: (out caller-allocates): where to store them
+ *
+ * Reads a heap's statistics. Cells count as allocated a few kilobytes before they are.
+ */
+void
+firn_gc_heap_get_stats (FirnGcHeap *heap, FirnGcStats *stats)
+{
+  g_return_if_fail (heap != NULL && stats != NULL);
+
+  *stats = heap->stats;
+  stats->used_bytes = firn_gc_get_used (heap);
+  stats->live_bytes = firn_gc_get_live (heap);
+  stats->external_bytes = firn_gc_get_external_from (heap, heap->accounts.external_added);
+  stats->committed_bytes = heap->chunks.block_bytes + heap->chunks.spare_bytes +
+                           heap->chunks.n_mapped * sizeof (FirnGcChunk);
+  stats->allocated_bytes = heap->accounts.allocated;
+  stats->is_collecting = heap->phase != FIRN_GC_PHASE_IDLE;
+}

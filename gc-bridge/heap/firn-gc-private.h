@@ -1,0 +1,309 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A heap's state, and the rules that hold it together. doc/heap-internals.md tells the whole story.
+ *
+ * There are two sets of mark bits. `live` names the one that the last collection left: a cell with
+ * its bit set there is old. A young collection adds to that set; a full one fills the other, which
+ * then takes its place. A marked cell whose edges are yet to be followed is queued.
+ *
+ * [snapshot] A marking marks all that was reachable when it began, and all that is allocated
+ *            meanwhile. So the barrier marks whatever a store overwrites, and a weak read its result.
+ * [remember] Between markings, if young collections are on, each edge from an old cell to a new one
+ *            is in a remembered slot, or its target is queued.
+ * [watched]  A block that is not watched holds only cells newer than the last start or end of a
+ *            marking, which neither rule cares about.
+ * [fresh]    A block that has been allocated from is not swept, or allocated from behind its
+ *            position, until a marking has ended. In any other, `live` tells which cells are free. */
+
+#pragma once
+
+#include "heap/firn-gc-chunks-private.h"
+
+#define FIRN_GC_ALWAYS_INLINE inline __attribute__ ((always_inline))
+#define FIRN_GC_NEVER G_MAXINT64
+
+/* Larger cells have blocks to themselves. */
+#define FIRN_GC_MAX_SMALL_SIZE (FIRN_GC_BLOCK_SIZE / 2)
+
+/* A type has a space for cells of its own size, and if need be these for others; the last is for
+ * large ones. */
+#define FIRN_GC_N_SIZED_SPACES 41
+
+typedef enum
+{
+  FIRN_GC_ROLE_PLAIN,
+  FIRN_GC_ROLE_WEAK,
+  FIRN_GC_ROLE_ENTRIES,
+} FirnGcRole;
+
+/* What a type has declared. */
+typedef struct
+{
+  const char *name;
+  FirnGcRole role;
+  FirnGcScan scan;
+  guint64 pointer_words;
+  FirnGcDeclaration *fields;
+  gsize n_fields;
+  void (*trace) (gpointer cell, FirnGcVisitor *visitor);
+  GDestroyNotify finalize;
+  gboolean finalizes_in_background;
+
+  guint space;       /* 0 for none yet */
+  guint sized_space; /* the first of them */
+} FirnGcLayout;
+
+/* The cells of one type and size in one heap. */
+struct _FirnGcSpace
+{
+  FirnGcInlineRun *run;
+  FirnGcInlineRun own_run; /* where there is no inline one to be had */
+  const FirnGcLayout *layout;
+  gsize cell_size; /* 0 for large cells */
+  FirnGcBlock *block;
+  gboolean block_is_zeroed;
+  FirnGcBlockList available;
+};
+
+/* A stack that may fail to grow, since marking has to work when memory has run out. */
+typedef struct
+{
+  gpointer *items;
+  gsize length;
+  gsize capacity;
+} FirnGcStack;
+
+typedef struct _FirnGcEntries FirnGcEntries;
+
+typedef struct
+{
+  guint which; /* the mark bits that it sets */
+  gsize marked_bytes;
+  FirnGcStack queued;
+  FirnGcStack wide; /* pairs: a large cell, and how far its slots have been followed */
+  gsize max_queued;
+
+  gboolean has_overflowed;
+  gsize rescan_position; /* in blocks, counting down; 0 when there is no rescan */
+
+  /* What is to be cleared. Each list ends in a link to itself, so that a link shows membership. */
+  FirnGcWeak *weaks;
+  FirnGcEntries *entries;
+  gsize entries_position;
+  FirnGcWaiting *waiting;
+} FirnGcMarker;
+
+typedef enum
+{
+  FIRN_GC_PHASE_IDLE,
+  FIRN_GC_PHASE_PREPARE, /* the spare mark bits are cleared */
+  FIRN_GC_PHASE_MARK,
+  FIRN_GC_PHASE_CLEAR, /* weak references and ephemerons */
+} FirnGcPhase;
+
+typedef struct
+{
+  guint64 work;
+  guint64 max_work;
+  gint64 began_at;
+  gint64 deadline;
+} FirnGcSlice;
+
+typedef struct
+{
+  GThread *thread;
+  GMutex lock;
+  GCond changed;
+
+  /* Under the lock. */
+  FirnGcBlockList to_do;
+  FirnGcBlockList done;
+  guint n_unfinished;
+  guint64 n_finalized;
+  gboolean should_stop;
+  GMainContext *context;
+
+  int has_done; /* atomic */
+  guint n_away; /* blocks that the heap's thread has not had back */
+} FirnGcBackground;
+
+/* Sizes are weights: a cell's size, and more if it has a finalizer. */
+typedef struct
+{
+  guint64 allocated; /* ever, with external bytes; this is the clock of a program with no loop */
+  guint64 poll_at;
+  guint64 polled_at;
+  guint64 allocated_at_end; /* of the last collection */
+  gsize old;        /* marked by the last collection, or by the young ones on top of a full one */
+  gsize recent;     /* allocated since it ended */
+  gsize after_full; /* marked by the last full one */
+  gsize before_recent; /* `recent`, as the present marking began */
+  guint64 external_added;
+  gsize external_removed; /* atomic; it wraps */
+  guint64 external_added_at_end;
+  guint64 external_added_at_full;
+} FirnGcAccounts;
+
+typedef struct
+{
+  FirnGcRootsFunc func;
+  gpointer data;
+} FirnGcRootsCallback;
+
+struct _FirnGcHeap
+{
+  FirnGcInlineHeap head;
+  gboolean is_zealous;
+  gboolean is_careful; /* free cells are poisoned, and reused as late as may be */
+
+  FirnGcChunks chunks;
+  GPtrArray *spaces;        /* by number, with holes */
+  GPtrArray *active_spaces; /* those that have a block */
+
+  /* Each block in use is on one list: one of these, its space's, or the background's. */
+  FirnGcBlockList fresh; /* [fresh] */
+  FirnGcBlockList unswept;
+  FirnGcBlockList full;
+  FirnGcBlockList to_finalize;
+  gsize finalize_position; /* in the first of those */
+  gboolean is_sweeping;    /* the trigger has yet to hear of the end */
+  gboolean is_emptying;    /* even a careful heap gives back every block that it can */
+  FirnGcBackground background;
+
+  GHashTable *roots;
+  GArray *roots_callbacks;
+
+  FirnGcPhase phase;
+  guint live;
+  guint prepare_position;
+  FirnGcMarker marker;
+
+  gboolean has_generations;
+  FirnGcStack remembered;
+  guint n_to_sit_out; /* full collections before young ones are tried again */
+  guint next_sit_out;
+
+  FirnGcTrigger *trigger;
+  FirnGcAccounts accounts;
+  gsize limit;
+  guint requested; /* a bit for each FirnGcKind */
+  guint budget_us;
+  gboolean is_running;
+  FirnGcSlice slice;
+  GSource *source;
+  FirnGcStats stats;
+
+  GHashTable *shadow; /* for verify: what was in each slot */
+};
+
+/* firn-gc-type.c */
+const FirnGcLayout *firn_gc_type_get_layout (FirnGcType *type);
+guint firn_gc_type_get_space (FirnGcType *type, gsize size, gsize *cell_size);
+
+/* firn-gc-allocate.c */
+void firn_gc_shorten_runs (FirnGcHeap *heap);
+void firn_gc_retire_runs (FirnGcHeap *heap);
+
+/* firn-gc-visitor.c. Visits the slots that start in a range of the cell's bytes. */
+void firn_gc_cell_visit_range (gpointer cell,
+                               gsize start,
+                               gsize end,
+                               FirnGcVisitFunc func,
+                               gpointer data);
+
+/* firn-gc-marker.c. These and the other steps do about `limit` units, and say if they have finished. */
+void firn_gc_mark (FirnGcHeap *heap, gpointer cell);
+void firn_gc_mark_slot (gpointer *slot, const char *name, FirnGcEdgeKind kind, gpointer heap);
+gboolean firn_gc_marker_continue (FirnGcHeap *heap, gsize limit);
+gboolean firn_gc_stack_grow (FirnGcStack *stack, gsize max_capacity);
+
+/* firn-gc-collection.c */
+void firn_gc_collection_begin (FirnGcHeap *heap, FirnGcKind kind);
+void firn_gc_collection_continue (FirnGcHeap *heap, gsize limit);
+void firn_gc_collection_abandon (FirnGcHeap *heap);
+FirnGcKind firn_gc_collection_choose_kind (FirnGcHeap *heap);
+
+/* firn-gc-sweep.c */
+void firn_gc_sweep_all_again (FirnGcHeap *heap);
+void firn_gc_sweep (FirnGcHeap *heap, gsize limit);
+gsize firn_gc_finalize (FirnGcHeap *heap, gsize limit);
+gsize firn_gc_block_finalize (FirnGcBlock *block, gsize *position, gsize limit);
+
+/* firn-gc-background.c */
+void firn_gc_background_add (FirnGcHeap *heap, FirnGcBlock *block);
+void firn_gc_background_take_back (FirnGcHeap *heap);
+void firn_gc_background_wait (FirnGcHeap *heap, guint max_unfinished);
+void firn_gc_background_stop (FirnGcHeap *heap);
+
+/* firn-gc-scheduler.c */
+void firn_gc_poll (FirnGcHeap *heap);
+void firn_gc_run_slice (FirnGcHeap *heap, guint64 max_work);
+void firn_gc_collect (FirnGcHeap *heap);
+void firn_gc_finish_sweeping (FirnGcHeap *heap);
+gboolean firn_gc_has_work (FirnGcHeap *heap);
+
+/* firn-gc-source.c */
+void firn_gc_source_detach (FirnGcHeap *heap);
+
+/* firn-gc-verify.c */
+void firn_gc_verify_stores (FirnGcHeap *heap);
+void firn_gc_verify_marks (FirnGcHeap *heap);
+void firn_gc_verify_note_contents (FirnGcHeap *heap);
+
+#define FIRN_GC_TELL_TRIGGER(heap, hook, ...)                                                     \
+  ((heap)->trigger->hook != NULL ? (heap)->trigger->hook ((heap)->trigger, (heap), ##__VA_ARGS__) \
+                                 : (void) 0)
+
+static inline gboolean
+firn_gc_is_marking (const FirnGcHeap *heap)
+{
+  return heap->phase >= FIRN_GC_PHASE_MARK;
+}
+
+static inline gsize
+firn_gc_get_heap_size (FirnGcHeap *heap)
+{
+  return heap->trigger->get_heap_size (heap->trigger, heap);
+}
+
+/* External bytes that were added before some moment, and may still be held. */
+static inline gsize
+firn_gc_get_external_from (FirnGcHeap *heap, guint64 added)
+{
+  gssize bytes = (gssize) ((gsize) added - g_atomic_pointer_get (&heap->accounts.external_removed));
+
+  return MAX (bytes, 0);
+}
+
+static inline gsize
+firn_gc_get_used (FirnGcHeap *heap)
+{
+  const FirnGcAccounts *accounts = &heap->accounts;
+
+  return accounts->old + accounts->recent +
+         firn_gc_get_external_from (heap, accounts->external_added);
+}
+
+static inline gsize
+firn_gc_get_live (FirnGcHeap *heap)
+{
+  return heap->accounts.after_full +
+         firn_gc_get_external_from (heap, heap->accounts.external_added_at_full);
+}
+
+static inline gboolean
+firn_gc_stack_push (FirnGcStack *stack, gpointer item, gsize max_capacity)
+{
+  if (G_UNLIKELY (stack->length == stack->capacity) && !firn_gc_stack_grow (stack, max_capacity))
+    return FALSE;
+
+  stack->items[stack->length++] = item;
+  return TRUE;
+}
+
+static inline gsize
+firn_gc_field_get_end (const FirnGcDeclaration *field, const FirnGcBlock *block)
+{
+  return field->kind == FIRN_GC_DECLARES_REFS ? field->offset + field->length * sizeof (gpointer)
+                                              : block->cell_size;
+}

@@ -1,0 +1,311 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Runs a heap's work in order, for one slice or to the end.
+ *
+ * Allocation is paced. Each poll marks the share of the remaining work that its allocation is of the
+ * remaining headroom. If the time runs out first, the next poll comes that much sooner. */
+
+#include "heap/firn-gc-private.h"
+
+#define POLL_INTERVAL ((gsize) 128 * 1024)
+
+/* The clock is read after each step. */
+#define WORK_PER_STEP 1024
+#define FINALIZERS_PER_STEP 16
+
+/* A short marking leaves less garbage floating, so the pace has a floor. */
+#define MIN_MARKED_PER_POLL ((gsize) 2 * 1024 * 1024)
+#define SWEEP_STEPS_PER_POLL 4
+
+/* When slices run out of time: the most marking, and the finalizing, that a byte has to wait for. */
+#define MAX_MARKED_PER_BYTE 32
+#define FINALIZED_PER_BYTE 2
+
+/* Past the heap's size, each byte allocated pays for marking this many, however long that takes. */
+#define MARKED_PER_BYTE_OVERDRAWN 4
+
+/* In blocks. */
+#define MAX_BACKLOG 256
+
+#define MIN_SPARE_BYTES ((gsize) 4 * 1024 * 1024)
+
+/* How much of each kind of work a slice should do, and has done. */
+typedef struct
+{
+  gsize sweep_steps;
+  gsize finalized;
+  gsize marked;
+} Amounts;
+
+static const Amounts all_there_is = { G_MAXSIZE, G_MAXSIZE, G_MAXSIZE };
+
+/**
+ * firn_gc_heap_needs_collection:
+ * @heap: a heap
+ *
+ * Checks whether a collection has to begin now, to end within the trigger's heap size. This is for
+ * triggers.
+ *
+ * Returns: `TRUE` if it has
+ */
+gboolean
+firn_gc_heap_needs_collection (FirnGcHeap *heap)
+{
+  gsize size;
+
+  g_return_val_if_fail (heap != NULL, FALSE);
+
+  size = MIN (firn_gc_get_heap_size (heap), heap->limit);
+  return heap->accounts.allocated > heap->accounts.allocated_at_end &&
+         firn_gc_get_used (heap) >= size - (size - MIN (size, firn_gc_get_live (heap))) / 8;
+}
+
+static gboolean
+is_collection_due (FirnGcHeap *heap)
+{
+  FirnGcTrigger *trigger = heap->trigger;
+
+  if (heap->requested != 0)
+    return TRUE;
+
+  return trigger->is_collection_required != NULL ? trigger->is_collection_required (trigger, heap)
+                                                 : firn_gc_heap_needs_collection (heap);
+}
+
+/* Free blocks are kept for as much as will be allocated before the next collection. */
+static gboolean
+has_too_much_spare (FirnGcHeap *heap)
+{
+  gsize size = firn_gc_get_heap_size (heap);
+  gsize headroom = size - MIN (size, firn_gc_get_used (heap));
+
+  return heap->chunks.spare_bytes > MIN_SPARE_BYTES &&
+         heap->chunks.spare_bytes - MIN_SPARE_BYTES > headroom + headroom / 4;
+}
+
+static gboolean
+has_sweeping_ended (const FirnGcHeap *heap)
+{
+  return heap->is_sweeping && heap->unswept.first == NULL && heap->to_finalize.first == NULL &&
+         heap->background.n_away == 0;
+}
+
+gboolean
+firn_gc_has_work (FirnGcHeap *heap)
+{
+  return heap->phase != FIRN_GC_PHASE_IDLE || heap->unswept.first != NULL ||
+         heap->to_finalize.first != NULL || g_atomic_int_get (&heap->background.has_done) ||
+         has_sweeping_ended (heap) || is_collection_due (heap) || has_too_much_spare (heap);
+}
+
+static void
+announce_end_of_sweeping (FirnGcHeap *heap)
+{
+  heap->is_sweeping = FALSE;
+  FIRN_GC_TELL_TRIGGER (heap, on_sweep_end);
+}
+
+/* Returns FALSE if there is nothing to do, within the quotas. */
+static gboolean
+take_step (FirnGcHeap *heap, const Amounts *quota, Amounts *done)
+{
+  gsize limit = MIN (heap->slice.max_work - heap->slice.work, WORK_PER_STEP);
+  gsize marked_before = heap->marker.marked_bytes;
+  guint64 work_before = heap->slice.work;
+
+  if (heap->unswept.first != NULL && done->sweep_steps < quota->sweep_steps)
+    {
+      firn_gc_sweep (heap, limit);
+      done->sweep_steps++;
+    }
+  else if (heap->to_finalize.first != NULL && done->finalized < quota->finalized)
+    done->finalized += firn_gc_finalize (heap, MIN (limit, FINALIZERS_PER_STEP));
+  else if (has_sweeping_ended (heap))
+    announce_end_of_sweeping (heap);
+  else if (heap->phase != FIRN_GC_PHASE_IDLE && done->marked < quota->marked)
+    {
+      firn_gc_collection_continue (heap, limit);
+      done->marked +=
+          MAX (heap->marker.marked_bytes - MIN (marked_before, heap->marker.marked_bytes),
+               (heap->slice.work - work_before) * FIRN_GC_GRANULE);
+    }
+  else if (heap->phase != FIRN_GC_PHASE_IDLE)
+    return FALSE;
+  else if (heap->unswept.first == NULL && is_collection_due (heap))
+    firn_gc_collection_begin (heap, firn_gc_collection_choose_kind (heap));
+  else if (has_too_much_spare (heap) && firn_gc_chunks_trim (&heap->chunks))
+    heap->slice.work += WORK_PER_STEP;
+  else
+    return FALSE;
+
+  return TRUE;
+}
+
+static void
+begin_pause (FirnGcHeap *heap, guint64 max_work, guint budget_us)
+{
+  gint64 now = g_get_monotonic_time ();
+
+  g_assert (!heap->is_running);
+
+  heap->is_running = TRUE;
+  heap->slice =
+      (FirnGcSlice){ 0, max_work, now, budget_us != G_MAXUINT ? now + budget_us : FIRN_GC_NEVER };
+  FIRN_GC_TELL_TRIGGER (heap, on_pause_start);
+  firn_gc_background_take_back (heap);
+}
+
+/* Returns how long it was. */
+static guint64
+end_pause (FirnGcHeap *heap)
+{
+  guint64 elapsed = g_get_monotonic_time () - heap->slice.began_at;
+
+  heap->stats.work += heap->slice.work;
+  heap->stats.total_us += elapsed;
+  FIRN_GC_TELL_TRIGGER (heap, on_pause_end);
+  heap->is_running = FALSE;
+  return elapsed;
+}
+
+static gboolean
+is_slice_over (const FirnGcSlice *slice)
+{
+  return slice->work >= slice->max_work ||
+         (slice->deadline != FIRN_GC_NEVER && g_get_monotonic_time () >= slice->deadline);
+}
+
+/* Returns whether it was cut short. `debt` is marking that the deadline does not excuse. */
+static gboolean
+run_slice (FirnGcHeap *heap, const Amounts *quota, gsize debt, Amounts *done)
+{
+  gboolean is_cut_short = FALSE;
+  guint64 elapsed;
+
+  while (!is_cut_short && take_step (heap, quota, done))
+    is_cut_short =
+        is_slice_over (&heap->slice) && (done->marked >= debt || heap->phase == FIRN_GC_PHASE_IDLE);
+
+  elapsed = end_pause (heap);
+  heap->stats.slices++;
+  heap->stats.longest_slice_us = MAX (heap->stats.longest_slice_us, elapsed);
+  heap->stats.longest_slice_work = MAX (heap->stats.longest_slice_work, heap->slice.work);
+  return is_cut_short;
+}
+
+/* With no limit on work, the slice has the budget of time. */
+void
+firn_gc_run_slice (FirnGcHeap *heap, guint64 max_work)
+{
+  begin_pause (heap, max_work, max_work == G_MAXUINT64 ? heap->budget_us : G_MAXUINT);
+  run_slice (heap, &all_there_is, 0, &(Amounts){ 0 });
+}
+
+static gsize
+get_marking_quota (FirnGcHeap *heap, gsize size)
+{
+  const FirnGcAccounts *accounts = &heap->accounts;
+  gsize expected = accounts->old + accounts->recent / 2;
+  gsize left = MAX (expected - MIN (expected, heap->marker.marked_bytes), expected / 8);
+  gsize headroom = MAX (size - MIN (size, firn_gc_get_used (heap)), POLL_INTERVAL);
+
+  /* A young collection is best over at once: all that is allocated meanwhile turns old. */
+  if (heap->phase == FIRN_GC_PHASE_IDLE || heap->stats.kind == FIRN_GC_YOUNG)
+    return G_MAXSIZE;
+
+  return MAX (left / (headroom / POLL_INTERVAL), MIN_MARKED_PER_POLL);
+}
+
+/* How much may be allocated on the strength of a slice that ran out of time. */
+static gsize
+get_allowance (FirnGcHeap *heap, gsize size, const Amounts *done)
+{
+  double share = (double) done->marked / (double) get_marking_quota (heap, size);
+
+  if (heap->to_finalize.first != NULL)
+    return MIN (done->finalized / FINALIZED_PER_BYTE, POLL_INTERVAL);
+  if (heap->phase == FIRN_GC_PHASE_IDLE)
+    return POLL_INTERVAL;
+
+  return MIN (MAX ((gsize) (share * POLL_INTERVAL), done->marked / MAX_MARKED_PER_BYTE),
+              POLL_INTERVAL);
+}
+
+static void
+run_paced_slice (FirnGcHeap *heap)
+{
+  FirnGcAccounts *accounts = &heap->accounts;
+  gsize size = MIN (firn_gc_get_heap_size (heap), heap->limit);
+  gsize spent = accounts->allocated - MIN (accounts->allocated, accounts->polled_at);
+  gsize debt = firn_gc_get_used (heap) + spent > size + POLL_INTERVAL
+                   ? spent * MARKED_PER_BYTE_OVERDRAWN
+                   : 0;
+  Amounts quota = { SWEEP_STEPS_PER_POLL * (1 + spent / POLL_INTERVAL),
+                    FINALIZED_PER_BYTE * MAX (spent, POLL_INTERVAL),
+                    MAX (get_marking_quota (heap, size), debt) };
+  Amounts done = { 0 };
+  gboolean was_cut_short;
+
+  begin_pause (heap, G_MAXUINT64, heap->budget_us);
+  if (heap->background.n_away > MAX_BACKLOG)
+    {
+      heap->stats.backlog_waits++;
+      firn_gc_background_wait (heap, MAX_BACKLOG);
+    }
+
+  was_cut_short =
+      run_slice (heap, heap->budget_us != G_MAXUINT ? &quota : &all_there_is, debt, &done);
+  accounts->polled_at = accounts->allocated;
+  accounts->poll_at =
+      accounts->allocated + (was_cut_short ? get_allowance (heap, size, &done) : POLL_INTERVAL);
+}
+
+void
+firn_gc_poll (FirnGcHeap *heap)
+{
+  if (heap->is_zealous)
+    firn_gc_collect (heap);
+  else if (firn_gc_has_work (heap))
+    run_paced_slice (heap);
+  else
+    {
+      heap->accounts.polled_at = heap->accounts.allocated;
+      heap->accounts.poll_at = heap->accounts.allocated + POLL_INTERVAL;
+    }
+}
+
+void
+firn_gc_finish_sweeping (FirnGcHeap *heap)
+{
+  for (;;)
+    if (heap->unswept.first != NULL)
+      firn_gc_sweep (heap, G_MAXSIZE);
+    else if (heap->to_finalize.first != NULL)
+      firn_gc_finalize (heap, G_MAXSIZE);
+    else if (heap->background.n_away > 0)
+      firn_gc_background_wait (heap, 0);
+    else
+      break;
+
+  if (heap->is_sweeping)
+    announce_end_of_sweeping (heap);
+}
+
+static void
+finish_collection (FirnGcHeap *heap)
+{
+  while (heap->phase != FIRN_GC_PHASE_IDLE)
+    firn_gc_collection_continue (heap, G_MAXINT);
+}
+
+/* A marking in progress keeps what has died since it began, so it takes another. */
+void
+firn_gc_collect (FirnGcHeap *heap)
+{
+  begin_pause (heap, G_MAXUINT64, G_MAXUINT);
+  finish_collection (heap);
+  firn_gc_collection_begin (heap, FIRN_GC_FULL);
+  finish_collection (heap);
+  firn_gc_finish_sweeping (heap);
+  end_pause (heap);
+}

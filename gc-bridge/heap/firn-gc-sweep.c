@@ -1,0 +1,154 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Sweeping only sorts blocks, by their mark bits. Finding the free cells in one is left to the
+ * allocator, and running finalizers to a later step or the background thread. */
+
+#include "heap/firn-gc-private.h"
+#include "memory/firn-poison-private.h"
+
+#define WORK_PER_BLOCK 16
+#define WORK_PER_FINALIZER 8
+
+/* A block with less room is not worth looking through. */
+#define MIN_FREE_BYTES (FIRN_GC_BLOCK_SIZE / 16)
+
+#define DEAD_BYTE 0xdb
+
+void
+firn_gc_sweep_all_again (FirnGcHeap *heap)
+{
+  firn_gc_list_move (&heap->unswept, &heap->full);
+
+  for (guint i = 0; i < heap->spaces->len; i++)
+    if (heap->spaces->pdata[i] != NULL)
+      firn_gc_list_move (&heap->unswept, &((FirnGcSpace *) heap->spaces->pdata[i])->available);
+}
+
+static gboolean
+find_the_dead (FirnGcFinalizable *finalizable, const FirnGcBitmap *live)
+{
+  guint64 any = 0;
+
+  for (gsize i = 0; i < FIRN_GC_WORDS_PER_BLOCK; i++)
+    {
+      any |= finalizable->dead.words[i] = finalizable->in_use.words[i] & ~live->words[i];
+      finalizable->in_use.words[i] &= live->words[i];
+    }
+
+  return any != 0;
+}
+
+static gsize
+count_cells (const FirnGcBitmap *bitmap)
+{
+  gsize n_cells = 0;
+
+  for (gsize i = 0; i < FIRN_GC_WORDS_PER_BLOCK; i++)
+    if (bitmap->words[i] != 0)
+      n_cells += __builtin_popcountll (bitmap->words[i]);
+
+  return n_cells;
+}
+
+static void
+poison_free_cells (FirnGcHeap *heap, FirnGcBlock *block, const FirnGcBitmap *live)
+{
+  gsize end = MAX (FIRN_GC_BLOCK_SIZE, block->cell_size) / FIRN_GC_GRANULE;
+
+  for (gsize start = 0, next; start < end; start = next + block->cell_size / FIRN_GC_GRANULE)
+    {
+      char *address = firn_gc_block_get_address (block, start);
+
+      next = firn_gc_bitmap_find (live, start, FIRN_GC_GRANULES_PER_BLOCK);
+      next = next < FIRN_GC_GRANULES_PER_BLOCK ? next : end;
+
+      if (heap->chunks.poisons)
+        firn_poison (address, (next - start) * FIRN_GC_GRANULE);
+      else
+        memset (address, DEAD_BYTE, (next - start) * FIRN_GC_GRANULE);
+    }
+}
+
+static void
+sweep_block (FirnGcHeap *heap, FirnGcBlock *block)
+{
+  const FirnGcBitmap *live = firn_gc_block_get_marks (block, heap->live);
+  gsize live_bytes;
+
+  if (block->finalizable != NULL && find_the_dead (block->finalizable, live))
+    {
+      if (block->space->layout->finalizes_in_background)
+        firn_gc_background_add (heap, block);
+      else
+        firn_gc_list_add (&heap->to_finalize, block);
+      return;
+    }
+
+  live_bytes = count_cells (live) * block->cell_size;
+  if (heap->is_careful)
+    poison_free_cells (heap, block, live);
+
+  /* A careful heap goes on from where it was, so that a cell just freed is not the next one made. */
+  if (!heap->is_careful ||
+      block->position * FIRN_GC_GRANULE + block->cell_size > FIRN_GC_BLOCK_SIZE)
+    block->position = 0;
+
+  if (live_bytes == 0 &&
+      (block->position == 0 || block->space->cell_size == 0 || heap->is_emptying))
+    firn_gc_chunks_give_back (&heap->chunks, block);
+  else if (block->space->cell_size == 0 ||
+           live_bytes + MAX (block->cell_size, MIN_FREE_BYTES) > FIRN_GC_BLOCK_SIZE)
+    firn_gc_list_add (&heap->full, block);
+  else
+    firn_gc_list_add (&block->space->available, block);
+}
+
+void
+firn_gc_sweep (FirnGcHeap *heap, gsize limit)
+{
+  for (gsize work = 0; work < limit && heap->unswept.first != NULL; work += WORK_PER_BLOCK)
+    {
+      sweep_block (heap, firn_gc_list_take (&heap->unswept));
+      heap->slice.work += WORK_PER_BLOCK;
+    }
+}
+
+/* Returns how many it ran, and leaves the position at the end of the block once there are no more. */
+gsize
+firn_gc_block_finalize (FirnGcBlock *block, gsize *position, gsize limit)
+{
+  GDestroyNotify finalize = block->space->layout->finalize;
+  const FirnGcBitmap *dead = &block->finalizable->dead;
+  char *start = firn_gc_block_get_address (block, 0);
+  gsize granule = firn_gc_bitmap_find (dead, *position, FIRN_GC_GRANULES_PER_BLOCK);
+  gsize n_run = 0;
+
+  for (; granule < FIRN_GC_GRANULES_PER_BLOCK && n_run < limit; n_run++)
+    {
+      finalize (start + granule * FIRN_GC_GRANULE);
+      granule = firn_gc_bitmap_find (dead, granule + 1, FIRN_GC_GRANULES_PER_BLOCK);
+    }
+
+  *position = granule;
+  return n_run;
+}
+
+/* Runs up to so many of this thread's finalizers, and returns the weight of their cells. */
+gsize
+firn_gc_finalize (FirnGcHeap *heap, gsize limit)
+{
+  FirnGcBlock *block = heap->to_finalize.first;
+  gsize n_run = firn_gc_block_finalize (block, &heap->finalize_position, limit);
+  gsize weight = n_run * block->weight;
+
+  heap->stats.cells_finalized += n_run;
+  heap->slice.work += n_run * WORK_PER_FINALIZER;
+
+  if (heap->finalize_position == FIRN_GC_GRANULES_PER_BLOCK)
+    {
+      heap->finalize_position = 0;
+      sweep_block (heap, firn_gc_list_take (&heap->to_finalize));
+    }
+
+  return weight;
+}

@@ -1,0 +1,141 @@
+/* SPDX-License-Identifier: MIT */
+
+/* FIRN_DEBUG=verify. Marking again from scratch shows that a barrier was missed, but only where the
+ * cell has ended up. So the contents of every old slot are noted too, and the barrier strikes out
+ * those that it sees change: one that differs was stored into without it. */
+
+#include "heap/firn-gc-weak-private.h"
+
+typedef struct
+{
+  gpointer owner;
+  gpointer contents;
+  const char *name;
+} Note;
+
+typedef struct
+{
+  FirnGcHeap *heap;
+  GHashTable *chunks;
+  GHashTable *seen;
+  GPtrArray *to_visit;
+  gpointer holder; /* NULL for the roots */
+  gboolean key_is_marked;
+  gboolean checks_marks;
+} Walk;
+
+static char *
+name_edge (gconstpointer holder, const char *name)
+{
+  return holder != NULL ? g_strdup_printf ("%s.%s", firn_gc_cell_get_type_name (holder), name)
+                        : g_strdup (name);
+}
+
+static gboolean
+is_cell (const Walk *walk, gconstpointer address)
+{
+  const FirnGcBlock *block = firn_gc_block_of (address);
+
+  return g_hash_table_contains (walk->chunks, firn_gc_chunk_of (address)) && block->space != NULL &&
+         (guintptr) address % FIRN_GC_BLOCK_SIZE % block->cell_size == 0;
+}
+
+static void
+follow_edge (gpointer *slot, const char *name, FirnGcEdgeKind kind, gpointer data)
+{
+  Walk *walk = data;
+  guint which = walk->heap->marker.which;
+
+  if (!is_cell (walk, *slot))
+    g_error ("%s holds %p, which is not a cell of this heap, or was freed",
+             name_edge (walk->holder, name), *slot);
+
+  if (kind == FIRN_GC_EDGE_WEAK)
+    walk->key_is_marked = !walk->checks_marks || firn_gc_cell_is_marked (*slot, which);
+  if (kind == FIRN_GC_EDGE_WEAK || (kind == FIRN_GC_EDGE_EPHEMERON && !walk->key_is_marked) ||
+      !g_hash_table_add (walk->seen, *slot))
+    return;
+
+  if (walk->checks_marks && !firn_gc_cell_is_marked (*slot, which))
+    {
+      g_autofree char *edge = name_edge (walk->holder, name);
+
+      g_critical ("%s holds a %s that was not marked: a barrier was missed, or the cell was not "
+                  "rooted for a time",
+                  edge, firn_gc_cell_get_type_name (*slot));
+      firn_gc_mark (walk->heap, *slot);
+      firn_gc_marker_continue (walk->heap, G_MAXINT);
+    }
+
+  g_ptr_array_add (walk->to_visit, *slot);
+}
+
+/* Returns the set of reachable cells. */
+static GHashTable *
+walk_heap (FirnGcHeap *heap, gboolean checks_marks)
+{
+  g_autoptr (GHashTable) chunks = g_hash_table_new (NULL, NULL);
+  g_autoptr (GPtrArray) to_visit = g_ptr_array_new ();
+  Walk walk = { heap, chunks, g_hash_table_new (NULL, NULL), to_visit, NULL, FALSE, checks_marks };
+
+  for (guint i = 0; i < heap->chunks.all->len; i++)
+    if (heap->chunks.all->pdata[i] != NULL)
+      g_hash_table_add (chunks, heap->chunks.all->pdata[i]);
+
+  firn_gc_heap_visit_roots (heap, follow_edge, &walk);
+  while (to_visit->len > 0)
+    firn_gc_cell_visit (walk.holder = g_ptr_array_steal_index (to_visit, to_visit->len - 1),
+                        follow_edge, &walk);
+
+  return walk.seen;
+}
+
+void
+firn_gc_verify_marks (FirnGcHeap *heap)
+{
+  g_hash_table_unref (walk_heap (heap, TRUE));
+}
+
+static void
+note_fields (gpointer cell, gpointer unused, gpointer shadow)
+{
+  const FirnGcBlock *block = firn_gc_block_of (cell);
+  const FirnGcLayout *layout = block->space->layout;
+
+  for (const FirnGcDeclaration *field = layout->fields; field < layout->fields + layout->n_fields;
+       field++)
+    for (gsize offset = field->offset; offset < firn_gc_field_get_end (field, block);
+         offset += sizeof (gpointer))
+      {
+        Note note = { cell, G_STRUCT_MEMBER (gpointer, cell, offset), field->name };
+
+        g_hash_table_insert (shadow, G_STRUCT_MEMBER_P (cell, offset),
+                             g_memdup2 (&note, sizeof note));
+      }
+}
+
+void
+firn_gc_verify_note_contents (FirnGcHeap *heap)
+{
+  g_autoptr (GHashTable) cells = walk_heap (heap, FALSE);
+
+  g_hash_table_remove_all (heap->shadow);
+  g_hash_table_foreach (cells, note_fields, heap->shadow);
+}
+
+static void
+check_note (gpointer slot, gpointer data, gpointer unused)
+{
+  const Note *note = data;
+
+  if (*(gpointer *) slot != note->contents)
+    g_critical ("%s.%s was stored into without firn_gc_set()",
+                firn_gc_cell_get_type_name (note->owner), note->name);
+}
+
+void
+firn_gc_verify_stores (FirnGcHeap *heap)
+{
+  g_hash_table_foreach (heap->shadow, check_note, NULL);
+  firn_gc_verify_note_contents (heap);
+}

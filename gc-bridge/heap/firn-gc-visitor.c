@@ -1,0 +1,137 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The one walk over roots and over a cell's slots, for the marker, the verifier and programs. */
+
+#include "heap/firn-gc-weak-private.h"
+
+struct _FirnGcVisitor
+{
+  FirnGcVisitFunc func;
+  gpointer data;
+};
+
+static inline void
+visit (const FirnGcVisitor *visitor, gpointer slot, const char *name, FirnGcEdgeKind kind)
+{
+  if (*(gpointer *) slot != NULL)
+    visitor->func (slot, name, kind, visitor->data);
+}
+
+/**
+ * firn_gc_visitor_add: (skip)
+ * @visitor: the visitor that was passed to the callback
+ * @slot: (not nullable): the address of a pointer to a cell, or to `NULL`
+ * @name: a name for messages, a static string
+ *
+ * Reports one strong edge, from a trace callback or a roots callback.
+ */
+void
+firn_gc_visitor_add (FirnGcVisitor *visitor, gpointer slot, const char *name)
+{
+  g_return_if_fail (visitor != NULL && slot != NULL);
+
+  visit (visitor, slot, name, FIRN_GC_EDGE_STRONG);
+}
+
+static void
+visit_entries (const FirnGcVisitor *visitor, FirnGcEntries *entries)
+{
+  for (FirnGcEntry *entry = entries->entries; entry < entries->entries + entries->capacity; entry++)
+    if (entry->key != NULL && !firn_gc_cell_is_dead (firn_gc_chunk_of (entries)->heap, entry->key))
+      {
+        visit (visitor, &entry->key, "key", FIRN_GC_EDGE_WEAK);
+        visit (visitor, &entry->value, "value", FIRN_GC_EDGE_EPHEMERON);
+      }
+}
+
+/* A callback's slots may be anywhere, and belong to the range that starts the cell. */
+void
+firn_gc_cell_visit_range (gpointer cell,
+                          gsize start,
+                          gsize end,
+                          FirnGcVisitFunc func,
+                          gpointer data)
+{
+  const FirnGcBlock *block = firn_gc_block_of (cell);
+  const FirnGcLayout *layout = block->space->layout;
+  FirnGcVisitor visitor = { func, data };
+
+  for (const FirnGcDeclaration *field = layout->fields; field < layout->fields + layout->n_fields;
+       field++)
+    {
+      gsize field_end = firn_gc_field_get_end (field, block);
+
+      for (gsize offset = MAX (field->offset, start); offset < MIN (field_end, end);
+           offset += sizeof (gpointer))
+        visit (&visitor, (char *) cell + offset, field->name, FIRN_GC_EDGE_STRONG);
+    }
+
+  if (layout->trace != NULL && start == 0)
+    layout->trace (cell, &visitor);
+}
+
+/**
+ * firn_gc_cell_visit: (skip)
+ * @cell: (not nullable): a live cell
+ * @func: (scope call): called for each slot that holds a cell
+ * @user_data: data for @func
+ *
+ * Walks a cell's edges. The cell at the end of a weak or ephemeron edge may be garbage, and must not
+ * be kept.
+ */
+void
+firn_gc_cell_visit (gpointer cell, FirnGcVisitFunc func, gpointer user_data)
+{
+  FirnGcVisitor visitor = { func, user_data };
+  FirnGcWeak *weak = cell;
+
+  g_return_if_fail (cell != NULL && func != NULL);
+
+  switch (firn_gc_block_of (cell)->space->layout->role)
+    {
+    case FIRN_GC_ROLE_WEAK:
+      if (weak->target != NULL &&
+          !firn_gc_cell_is_dead (firn_gc_chunk_of (cell)->heap, weak->target))
+        visit (&visitor, &weak->target, "target", FIRN_GC_EDGE_WEAK);
+      break;
+    case FIRN_GC_ROLE_ENTRIES:
+      visit_entries (&visitor, cell);
+      break;
+    default:
+      firn_gc_cell_visit_range (cell, 0, G_MAXSIZE, func, user_data);
+    }
+}
+
+/**
+ * firn_gc_heap_visit_roots: (skip)
+ * @heap: a heap
+ * @func: (scope call): called for each root that holds a cell
+ * @user_data: data for @func
+ *
+ * Walks the roots: the frames from the innermost, then the global roots, then the callbacks'.
+ */
+void
+firn_gc_heap_visit_roots (FirnGcHeap *heap, FirnGcVisitFunc func, gpointer user_data)
+{
+  FirnGcVisitor visitor = { func, user_data };
+  GHashTableIter iter;
+  gpointer slot;
+
+  g_return_if_fail (heap != NULL && func != NULL);
+
+  for (const FirnGcInlineFrame *frame = heap->head.frames; frame != NULL; frame = frame->outer)
+    for (gpointer const *each = frame->slots; *each != NULL; each++)
+      visit (&visitor, *each, "a local root", FIRN_GC_EDGE_STRONG);
+
+  g_hash_table_iter_init (&iter, heap->roots);
+  while (g_hash_table_iter_next (&iter, &slot, NULL))
+    visit (&visitor, slot, "a global root", FIRN_GC_EDGE_STRONG);
+
+  for (guint i = 0; i < heap->roots_callbacks->len; i++)
+    {
+      const FirnGcRootsCallback *callback =
+          &g_array_index (heap->roots_callbacks, FirnGcRootsCallback, i);
+
+      callback->func (&visitor, callback->data);
+    }
+}

@@ -1,0 +1,66 @@
+firn_gc_headers = files(
+  'firn/firn-gc-cells.h',
+  'firn/firn-gc-declare.h',
+  'firn/firn-gc-heap.h',
+  'firn/firn-gc-inline.h',
+  'firn/firn-gc-trigger.h',
+  'firn/firn-gc-types.h',
+  'firn/firn-gc-visitor.h',
+  'firn/firn-gc.h',
+)
+
+# The tests build the library again with a bug planted in each of these.
+firn_gc_mutable_sources = {
+  'barrier': files('heap/firn-gc-barrier.c'),
+  'weak': files('heap/firn-gc-weak.c'),
+}
+firn_gc_other_sources = firn_shared_sources + files(
+  'heap/firn-gc-allocate.c',
+  'heap/firn-gc-background.c',
+  'heap/firn-gc-cells.c',
+  'heap/firn-gc-chunks.c',
+  'heap/firn-gc-collection.c',
+  'heap/firn-gc-heap.c',
+  'heap/firn-gc-marker.c',
+  'heap/firn-gc-roots.c',
+  'heap/firn-gc-scheduler.c',
+  'heap/firn-gc-source.c',
+  'heap/firn-gc-sweep.c',
+  'heap/firn-gc-table.c',
+  'heap/firn-gc-type.c',
+  'heap/firn-gc-verify.c',
+  'heap/firn-gc-visitor.c',
+  'policy/firn-gc-proportional.c',
+)
+firn_gc_includes = include_directories('.')
+firn_gc_c_args = library_c_args + ['-DG_LOG_DOMAIN="FirnGc"']
+
+libfirn_gc = library(
+  'firn-gc-' + api_version,
+  firn_gc_other_sources + firn_gc_mutable_sources['barrier'] + firn_gc_mutable_sources['weak'],
+  c_args: firn_gc_c_args,
+  link_args: library_link_args,
+  dependencies: firn_dep,
+  gnu_symbol_visibility: 'hidden',
+  version: meson.project_version(),
+  install: true,
+  install_rpath: '$ORIGIN',
+)
+
+install_headers(firn_gc_headers, subdir: header_dir / 'firn')
+
+pkgconfig.generate(
+  libfirn_gc,
+  name: 'Firn GC',
+  description: 'A precise, incremental tracing heap',
+  filebase: 'firn-gc-' + api_version,
+  subdirs: header_dir,
+  requires: libfirn,
+)
+
+firn_gc_dep = declare_dependency(
+  link_with: libfirn_gc,
+  include_directories: firn_gc_includes,
+  dependencies: firn_dep,
+)
+meson.override_dependency('firn-gc-' + api_version, firn_gc_dep)

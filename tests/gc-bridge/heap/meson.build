@@ -1,0 +1,30 @@
+heap_tests = {}
+foreach name : ['cells', 'debug', 'model', 'scheduling', 'threads', 'weak']
+  program = executable('test-' + name, f'test-@name@.c', dependencies: [firn_gc_dep, test_dep])
+  heap_tests += {name: program}
+  test(name, program, suite: 'heap', kwargs: gtest)
+endforeach
+
+foreach flags, n_seeds : {'verify': '100', 'zeal': '20'}
+  test(
+    f'model with @flags@',
+    heap_tests['model'],
+    suite: 'heap',
+    kwargs: gtest + {'env': test_env + {'FIRN_DEBUG': flags, 'FIRN_TEST_SEEDS': n_seeds}},
+  )
+endforeach
+
+planted_bugs += [
+  {
+    'model': files('test-model.c'),
+    'library': 'firn-gc',
+    'other_sources': firn_gc_other_sources,
+    'mutable_sources': firn_gc_mutable_sources,
+    'dependency': firn_dep,
+    'bugs': {
+      'no-snapshot-barrier': ['barrier', 's/if (old_cell != NULL)/if (FALSE)/'],
+      'nothing-remembered': ['barrier', 's/heap->has_generations/FALSE/'],
+      'no-weak-barrier': ['weak', 's/if (firn_gc_is_marking (heap))/if (FALSE)/'],
+    },
+  },
+]

@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "firn-gc-test.h"
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
+
+static void
+test_verify_names_a_missed_barrier (void)
+{
+  renew_heap_with ("verify");
+
+  {
+    Link *old = make_list (1);
+    FIRN_GC_ROOTS (heap, old);
+
+    make_garbage (MIB);
+    collect_in_steps (FIRN_GC_YOUNG, 1000);
+    old->other = make_list (2);
+
+    expect_critical ("FirnGc", "Link.other was stored into without firn_gc_set()");
+    expect_critical ("FirnGc", "Link.other holds a Link that was not marked*");
+    collect_in_steps (FIRN_GC_YOUNG, 1000);
+    g_test_assert_expected_messages ();
+    g_assert_cmpuint (get_length (old->other), ==, 2);
+  }
+}
+
+/* The store that hides the cell is not the one by which it is found again. */
+static void
+test_verify_names_a_missed_deletion (void)
+{
+  renew_heap_with ("verify");
+
+  {
+    Link *list = make_list (1000), *last = list, *taken = NULL;
+    FIRN_GC_ROOTS (heap, list, taken);
+
+    while (last->next->next != NULL)
+      last = last->next;
+
+    firn_gc_heap_request_collection (heap, FIRN_GC_FULL);
+    firn_gc_heap_run_steps (heap, 400);
+    taken = g_steal_pointer (&last->next);
+
+    expect_critical ("FirnGc", "Link.next was stored into without firn_gc_set()");
+    expect_critical ("FirnGc", "a local root holds a Link that was not marked*");
+    collect_in_steps (FIRN_GC_FULL, 1000);
+    g_test_assert_expected_messages ();
+  }
+}
+
+static void
+test_zeal_shows_a_forgotten_root (void)
+{
+  Link *forgotten;
+
+  renew_heap_with ("zeal");
+  forgotten = make_list (1);
+  g_assert_true (make_list (1) != forgotten);
+  g_assert_cmpuint (heap_stats ().full_collections, ==, 2);
+
+#ifdef __SANITIZE_ADDRESS__
+  g_assert_true (__asan_address_is_poisoned (forgotten));
+#else
+  g_assert_cmphex ((guintptr) forgotten->next & 0xffff, ==, 0xdbdb);
+#endif
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  add_heap_test ("/debug/verify-names-a-missed-barrier", test_verify_names_a_missed_barrier);
+  add_heap_test ("/debug/verify-names-a-missed-deletion", test_verify_names_a_missed_deletion);
+  add_heap_test ("/debug/zeal-shows-a-forgotten-root", test_zeal_shows_a_forgotten_root);
+  return g_test_run ();
+}
