@@ -23,7 +23,7 @@ firn_mutable_sources = {
   'search': files('collector/firn-search.c'),
 }
 # These know nothing of the cycle collector, and the tracing heap is built with them too.
-firn_shared_sources = files('firn-debug.c', 'memory/firn-poison.c')
+firn_shared_sources = files('firn-debug.c', 'memory/firn-poison.c', 'scheduler/firn-descriptors.c')
 firn_other_sources = firn_shared_sources + files(
   'collector/firn-collection.c',
   'collector/firn-judge.c',
@@ -61,7 +61,6 @@ firn_other_sources = firn_shared_sources + files(
   'object/firn-stand-in.c',
   'object/firn-weak-ref.c',
   'scheduler/firn-collector.c',
-  'scheduler/firn-descriptors.c',
   'scheduler/firn-policy.c',
   'scheduler/firn-scheduler.c',
   'scheduler/firn-slice.c',

@@ -256,7 +256,7 @@ main (int argc, char **argv)
 {
   static gboolean has_given_up;
   gboolean is_off = argc == 3 && g_str_equal (argv[2], "--off");
-  g_autoptr (FirnInhibitor) inhibitor = is_off ? firn_inhibit () : NULL;
+  G_GNUC_UNUSED g_autoptr (FirnInhibitor) inhibitor = is_off ? firn_inhibit () : NULL;
   guint64 n_rounds;
   FirnStats stats;
 

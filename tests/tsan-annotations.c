@@ -32,6 +32,14 @@ g_mutex_unlock (GMutex *mutex)
 }
 
 void
+g_cond_wait (GCond *cond, GMutex *mutex)
+{
+  __tsan_release (mutex);
+  REAL (g_cond_wait) (cond, mutex);
+  __tsan_acquire (mutex);
+}
+
+void
 g_async_queue_push (GAsyncQueue *queue, gpointer data)
 {
   __tsan_release (queue);

@@ -77,7 +77,7 @@ firn_gobject_track (gpointer object)
     firn_registry_forget (object);
 
   entry = firn_registry_suspect (object);
-  if (entry != NULL && guard.collector->graph.unlinking == NULL)
+  if (entry != NULL && firn_collector_get ()->graph.unlinking == NULL)
     firn_entry_set_condemned (entry, FALSE);
 
   firn_registry_unlock (guard);

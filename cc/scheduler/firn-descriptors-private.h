@@ -8,3 +8,10 @@
 
 /* Returns how many of that many descriptors, spread evenly up to the process's limit, are open. */
 guint firn_descriptors_sample (void);
+
+/* Adds half of those that are free. */
+static inline guint
+firn_descriptors_add_headroom (guint in_use)
+{
+  return in_use + (FIRN_DESCRIPTOR_SAMPLES - MIN (in_use, FIRN_DESCRIPTOR_SAMPLES)) / 2 + 1;
+}

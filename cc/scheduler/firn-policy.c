@@ -47,13 +47,6 @@ is_short_of_resources (const FirnCollector *collector, FirnSafePoint safe_point)
          (safe_point != FIRN_SAFE_POINT_ALLOCATION && is_short_of_descriptors (collector));
 }
 
-/* Half of those that are free. */
-static guint
-add_descriptor_headroom (guint descriptors)
-{
-  return descriptors + (FIRN_DESCRIPTOR_SAMPLES - descriptors) / 2 + 1;
-}
-
 /* Nothing says which GObjects hold descriptors, so the process is asked whenever some were made. */
 static void
 probe_descriptors (FirnCollector *collector)
@@ -67,7 +60,7 @@ probe_descriptors (FirnCollector *collector)
 
   schedule->n_gobjects_at_probe = collector->gobjects.n_ever_tracked;
   schedule->descriptors = firn_descriptors_sample ();
-  limit = add_descriptor_headroom (schedule->descriptors);
+  limit = firn_descriptors_add_headroom (schedule->descriptors);
   schedule->short_at_descriptors = MIN (schedule->short_at_descriptors, limit);
 }
 
@@ -168,7 +161,7 @@ set_limits (FirnCollector *collector, gsize live_bytes, guint growth)
   collector->schedule.full_at_resources = resources + resources / 4 + MIN_GROWTH_RESOURCES;
   if (!collector->schedule.began_at_allocation)
     collector->schedule.short_at_descriptors =
-        add_descriptor_headroom (collector->schedule.descriptors);
+        firn_descriptors_add_headroom (collector->schedule.descriptors);
 }
 
 void
@@ -292,7 +285,7 @@ firn_policy_take_debt (FirnCollector *collector)
 
   if (collector->slice.safe_point == FIRN_SAFE_POINT_ALLOCATION)
     return 0;
-  if (schedule->descriptors >= add_descriptor_headroom (schedule->short_at_descriptors))
+  if (schedule->descriptors >= firn_descriptors_add_headroom (schedule->short_at_descriptors))
     return FIRN_UNLIMITED;
   if (collector->phase == FIRN_PHASE_IDLE)
     return 0;

@@ -50,7 +50,7 @@ FIRN_API void firn_gc_type_describe (FirnGcType *type,
   { kind, #field, FIRN_INLINE_OFFSET (field, FIRN_GC_INLINE_IS_CELL (element)), length, NULL }
 #define FIRN_GC_INLINE_IS_CELL(expression) \
   (FIRN_INLINE_IS_REF (expression) || FIRN_INLINE_IS (expression, char *) || \
-   FIRN_INLINE_IS (expression, const char *) || FIRN_INLINE_IS (expression, int *))
+   FIRN_INLINE_IS (expression, const char *) || FIRN_INLINE_IS (expression, char **) || FIRN_INLINE_IS (expression, int *))
 #define FIRN_GC_INLINE_HOOK(kind, function, ...) \
   { kind, #function, 0, 0, (GCallback) (1 ? (function) : (void (*) (__VA_ARGS__)) NULL) }
 #define FIRN_GC_INLINE_ARRAY(kind, field, length) \

@@ -119,6 +119,7 @@ firn_gc_inline_push_frame (FirnGcInlineFrame *frame)
   (__extension__ ({ \
     __typeof__ ((owner)->field) firn_gc_value = (value); \
     __typeof__ (&*(owner)) firn_gc_owner = (owner); \
+    FIRN_INLINE_STATIC_ASSERT (FIRN_INLINE_IS_POINTER (firn_gc_value), #field " must be a pointer to a cell"); \
     firn_gc_inline_store (firn_gc_owner, &firn_gc_owner->field, (gpointer) firn_gc_value); \
   }))
 

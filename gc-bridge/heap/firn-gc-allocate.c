@@ -6,10 +6,14 @@
 
 #include "heap/firn-gc-private.h"
 #include "memory/firn-poison-private.h"
+#include "scheduler/firn-descriptors-private.h"
 
 /* A finalizer nearly always has something to free that nobody has declared. */
 #define FINALIZER_WEIGHT 256
 
+#define FINALIZABLE_PER_PROBE 256
+#define MIN_RUN_SIZE 256
+#define MAX_LAST_COLLECTIONS 4
 #define BLOCKS_TO_SWEEP_ON_DEMAND 64
 #define MAX_CELL_SIZE ((gsize) G_MAXSSIZE / 2)
 
@@ -21,6 +25,7 @@ add_space (FirnGcHeap *heap, guint number, FirnGcType *type, gsize cell_size)
   space->run = number < FIRN_GC_INLINE_N_RUNS ? &heap->head.runs[number] : &space->own_run;
   space->layout = firn_gc_type_get_layout (type);
   space->cell_size = cell_size;
+  space->max_run_size = MIN_RUN_SIZE;
 
   if (number >= heap->spaces->len)
     g_ptr_array_set_size (heap->spaces, (int) number + 1);
@@ -88,8 +93,13 @@ firn_gc_retire_runs (FirnGcHeap *heap)
   firn_gc_shorten_runs (heap);
 
   while (heap->active_spaces->len > 0)
-    ((FirnGcSpace *) g_ptr_array_steal_index (heap->active_spaces, heap->active_spaces->len - 1))
-        ->block = NULL;
+    {
+      FirnGcSpace *space =
+          g_ptr_array_steal_index (heap->active_spaces, heap->active_spaces->len - 1);
+
+      space->block = NULL;
+      space->max_run_size = MIN_RUN_SIZE;
+    }
 }
 
 static gsize
@@ -106,17 +116,22 @@ get_limit (FirnGcHeap *heap)
   return limit;
 }
 
+/* A finalizer may overdraw, since it cannot collect, and is what makes room. */
+static gboolean
+is_within_limit (FirnGcHeap *heap, gsize more)
+{
+  return heap->is_running || firn_gc_get_footprint (heap) + more <= get_limit (heap);
+}
+
 static FirnGcBlock *
 take_new_block (FirnGcHeap *heap, FirnGcSpace *space, gsize cell_size)
 {
   const FirnGcLayout *layout = space->layout;
-  gsize in_use =
-      heap->chunks.block_bytes + firn_gc_get_external_from (heap, heap->accounts.external_added);
   g_autofree FirnGcFinalizable *finalizable =
       layout->finalize != NULL ? g_try_new0 (FirnGcFinalizable, 1) : NULL;
   FirnGcBlock *block;
 
-  if (in_use + firn_gc_round_up (cell_size, FIRN_GC_BLOCK_SIZE) > get_limit (heap) ||
+  if (!is_within_limit (heap, firn_gc_round_up (cell_size, FIRN_GC_BLOCK_SIZE)) ||
       (layout->finalize != NULL && finalizable == NULL))
     return NULL;
 
@@ -189,19 +204,24 @@ hand_out (FirnGcHeap *heap, FirnGcBlock *block, gsize n_cells, gboolean is_zeroe
     memset (start, 0, size);
 
   account (heap, block, block->position, n_cells, TRUE);
+  heap->n_finalizable_since_probe += block->finalizable != NULL ? n_cells : 0;
   block->position += MIN (size / FIRN_GC_GRANULE, FIRN_GC_GRANULES_PER_BLOCK);
 }
 
-/* A run ends where the next poll is due. */
+/* A run ends where the next poll or probe is due. */
 static gsize
 get_max_cells (FirnGcHeap *heap, const FirnGcSpace *space)
 {
   guint64 allowance =
       heap->accounts.poll_at - MIN (heap->accounts.poll_at, heap->accounts.allocated);
+  gsize n_cells = MIN (allowance / space->block->weight, space->max_run_size / space->cell_size);
+
   if (heap->is_careful)
     return 1;
 
-  return CLAMP (allowance / space->block->weight, 1, FIRN_GC_GRANULES_PER_BLOCK);
+  return CLAMP (n_cells, 1,
+                space->block->finalizable != NULL ? FINALIZABLE_PER_PROBE / 2
+                                                  : FIRN_GC_GRANULES_PER_BLOCK);
 }
 
 static gpointer
@@ -219,6 +239,8 @@ take_small_cell (FirnGcHeap *heap, FirnGcSpace *space)
           run->cursor = firn_gc_block_get_address (space->block, space->block->position);
           run->limit = run->cursor + n_cells * space->cell_size;
           hand_out (heap, space->block, n_cells, space->block_is_zeroed);
+          space->max_run_size =
+              MIN (space->max_run_size + n_cells * space->cell_size, FIRN_GC_BLOCK_SIZE);
         }
       else if (!move_to_next_block (heap, space))
         return NULL;
@@ -248,6 +270,10 @@ take_large_cell (FirnGcHeap *heap, FirnGcSpace *space, gsize size)
 static inline gpointer
 take_cell (FirnGcHeap *heap, FirnGcSpace *space, gsize size)
 {
+  /* External bytes can pass the limit with no block taken. */
+  if (heap->accounts.external_added > 0 && !is_within_limit (heap, 0))
+    return NULL;
+
   return space->cell_size > 0 ? take_small_cell (heap, space) : take_large_cell (heap, space, size);
 }
 
@@ -256,10 +282,10 @@ take_cell_as_last_resort (FirnGcHeap *heap, FirnGcSpace *space, gsize size)
 {
   gpointer cell;
 
-  if (heap->is_running || size > get_limit (heap))
-    return NULL;
+  /* Finalizers may leave garbage of their own. */
+  for (guint i = 0; i == 0 || (i < MAX_LAST_COLLECTIONS && heap->accounts.recent > 0); i++)
+    firn_gc_collect (heap);
 
-  firn_gc_collect (heap);
   if (heap->trigger->is_heap_full != NULL && heap->trigger->is_heap_full (heap->trigger, heap))
     return NULL;
 
@@ -271,30 +297,34 @@ take_cell_as_last_resort (FirnGcHeap *heap, FirnGcSpace *space, gsize size)
   return cell;
 }
 
-/* A large cell is paid for in advance, so that the collection which it brings can make room. */
+/* Nothing says which cells own descriptors, so the process is asked now and then. */
 static void
-poll_for_large_cell (FirnGcHeap *heap, gsize size)
+probe_descriptors (FirnGcHeap *heap)
 {
-  gsize heap_size = firn_gc_get_heap_size (heap);
+  guint in_use = firn_descriptors_sample ();
 
-  heap->accounts.allocated += size;
-  if (size > heap_size - MIN (heap_size, firn_gc_get_used (heap)))
-    FIRN_GC_TELL_TRIGGER (heap, on_pending_allocation, size);
-  if (heap->accounts.allocated >= heap->accounts.poll_at)
-    firn_gc_poll (heap);
-  heap->accounts.allocated -= size;
+  heap->n_finalizable_since_probe = 0;
+  if (in_use >= heap->short_at_descriptors)
+    {
+      firn_gc_collect (heap);
+      in_use = firn_descriptors_sample ();
+      heap->short_at_descriptors = G_MAXUINT;
+    }
+
+  heap->short_at_descriptors =
+      MIN (heap->short_at_descriptors, firn_descriptors_add_headroom (in_use));
 }
 
+/* A large cell is paid for in advance, so that the collection which it brings can make room. */
 static void
-do_work_that_is_due (FirnGcHeap *heap, const FirnGcSpace *space, gsize size)
+do_work_that_is_due (FirnGcHeap *heap, gsize large_size)
 {
-  if (heap->is_running)
-    return;
-
-  if (space->cell_size == 0)
-    poll_for_large_cell (heap, size);
-  else if (heap->accounts.allocated >= heap->accounts.poll_at)
-    firn_gc_poll (heap);
+  if (large_size > 0 && large_size + firn_gc_get_used (heap) > firn_gc_get_heap_size (heap))
+    FIRN_GC_TELL_TRIGGER (heap, on_pending_allocation, large_size);
+  if (heap->accounts.allocated + large_size >= heap->accounts.poll_at)
+    firn_gc_poll (heap, large_size);
+  if (heap->n_finalizable_since_probe >= FINALIZABLE_PER_PROBE)
+    probe_descriptors (heap);
 }
 
 /**
@@ -320,7 +350,8 @@ firn_gc_heap_try_alloc (FirnGcHeap *heap, FirnGcType *type, gsize size)
 
   g_return_val_if_fail (heap != NULL && type != NULL && size >= type->size, NULL);
 
-  if (size > MAX_CELL_SIZE)
+  if (size > FIRN_GC_MAX_SMALL_SIZE &&
+      (size > MAX_CELL_SIZE || (!heap->is_running && size > get_limit (heap))))
     return NULL;
 
   number = firn_gc_type_get_space (type, size, &cell_size);
@@ -328,11 +359,16 @@ firn_gc_heap_try_alloc (FirnGcHeap *heap, FirnGcType *type, gsize size)
   if (G_UNLIKELY (space == NULL))
     space = add_space (heap, number, type, cell_size);
 
-  if (space->run->cursor == space->run->limit)
-    do_work_that_is_due (heap, space, size);
+  if (space->run->cursor == space->run->limit && !heap->is_running)
+    do_work_that_is_due (heap, cell_size == 0 ? size : 0);
 
   cell = take_cell (heap, space, size);
-  return G_LIKELY (cell != NULL) ? cell : take_cell_as_last_resort (heap, space, size);
+  if (G_UNLIKELY (cell == NULL) && !heap->is_running)
+    cell = take_cell_as_last_resort (heap, space, size);
+
+  heap->n_made_since_zeal++;
+  heap->newest = cell;
+  return cell;
 }
 
 /**

@@ -12,23 +12,36 @@ is_new (const FirnGcHeap *heap, gconstpointer cell)
   return cell != NULL && !firn_gc_cell_is_marked (cell, heap->live);
 }
 
-/* Remembering the slot lets the value die young if it is overwritten. Where the slot cannot be read
- * later, or there are too many, the value is made old at once. */
+/* A finalizer may clear its own cell's fields, whose old contents are dead. [no-dead-marks] */
+static inline gboolean
+is_being_finalized (const FirnGcHeap *heap, gconstpointer cell)
+{
+  return firn_gc_block_of (cell) == heap->to_finalize.first && is_new (heap, cell);
+}
+
+/* Remembering the slot lets the value die young if it is overwritten. Returns FALSE where the slot
+ * may not hold a cell later, or there are too many. */
+static inline gboolean
+remember (FirnGcHeap *heap, gpointer owner, gpointer *slot, gpointer old_cell)
+{
+  if (slot == NULL || firn_gc_block_of (owner)->space->layout->trace != NULL)
+    return FALSE;
+
+  /* If it held a new cell it is remembered already, or else its owner is queued. */
+  return is_new (heap, old_cell) || firn_gc_stack_push (&heap->remembered, slot, MAX_REMEMBERED);
+}
+
 static inline void
 note_store (FirnGcHeap *heap, gpointer owner, gpointer *slot, gpointer old_cell, gpointer new_cell)
 {
   if (firn_gc_is_marking (heap))
     {
-      if (old_cell != NULL)
+      if (old_cell != NULL && !is_being_finalized (heap, owner))
         firn_gc_mark (heap, old_cell);
     }
-  else if (heap->has_generations && is_new (heap, new_cell) && !is_new (heap, owner))
-    {
-      if (slot == NULL || firn_gc_block_of (owner)->space->layout->trace != NULL ||
-          (!is_new (heap, old_cell) &&
-           !firn_gc_stack_push (&heap->remembered, slot, MAX_REMEMBERED)))
-        firn_gc_mark (heap, new_cell);
-    }
+  else if (heap->has_generations && is_new (heap, new_cell) && !is_new (heap, owner) &&
+           !remember (heap, owner, slot, old_cell))
+    firn_gc_mark (heap, new_cell);
 }
 
 /* What firn_gc_set() calls before it stores. */
@@ -37,8 +50,8 @@ firn_gc_inline_barrier (gpointer owner, gpointer slot, gpointer value)
 {
   FirnGcHeap *heap = firn_gc_chunk_of (owner)->heap;
 
-  if (G_UNLIKELY (heap->shadow != NULL))
-    g_hash_table_remove (heap->shadow, slot);
+  if (G_UNLIKELY (heap->shadow != NULL || heap->is_zealous))
+    firn_gc_verify_store (heap, owner, slot, value);
 
   note_store (heap, owner, slot, *(gpointer *) slot, value);
 }

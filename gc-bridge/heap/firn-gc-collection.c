@@ -24,7 +24,7 @@ begin_marking (FirnGcHeap *heap)
   heap->phase = FIRN_GC_PHASE_MARK;
 
   /* What the barrier has queued or remembered matters only to a young collection. */
-  if (heap->stats.kind == FIRN_GC_FULL)
+  if (heap->kind == FIRN_GC_FULL)
     {
       marker->which = !heap->live;
       marker->marked_bytes = marker->queued.length = heap->remembered.length = 0;
@@ -46,10 +46,10 @@ firn_gc_collection_begin (FirnGcHeap *heap, FirnGcKind kind)
 {
   g_assert (heap->phase == FIRN_GC_PHASE_IDLE);
 
-  heap->stats.kind = heap->has_generations ? kind : FIRN_GC_FULL;
-  heap->requested &= heap->stats.kind == FIRN_GC_FULL ? 0 : 1U << FIRN_GC_FULL;
+  heap->kind = heap->has_generations ? kind : FIRN_GC_FULL;
+  heap->requested &= heap->kind == FIRN_GC_FULL ? 0 : 1U << FIRN_GC_FULL;
   heap->phase = FIRN_GC_PHASE_PREPARE;
-  heap->prepare_position = heap->stats.kind == FIRN_GC_FULL ? heap->chunks.all->len : 0;
+  heap->prepare_position = heap->kind == FIRN_GC_FULL ? heap->chunks.all->len : 0;
   FIRN_GC_TELL_TRIGGER (heap, on_collection_start);
 }
 
@@ -82,7 +82,7 @@ judge_generations (FirnGcHeap *heap, gsize allocated_black)
   double live = (double) firn_gc_get_live (heap);
   double headroom = (double) firn_gc_get_heap_size (heap) - live;
 
-  if (heap->stats.kind == FIRN_GC_FULL)
+  if (heap->kind == FIRN_GC_FULL)
     {
       heap->n_to_sit_out -= heap->n_to_sit_out > 0;
       heap->has_generations = heap->n_to_sit_out == 0;
@@ -102,7 +102,7 @@ finish (FirnGcHeap *heap)
 {
   FirnGcAccounts *accounts = &heap->accounts;
   FirnGcMarker *marker = &heap->marker;
-  gboolean is_full = heap->stats.kind == FIRN_GC_FULL;
+  gboolean is_full = heap->kind == FIRN_GC_FULL;
 
   firn_gc_retire_runs (heap);
   firn_gc_chunks_watch_all (&heap->chunks); /* [watched] */

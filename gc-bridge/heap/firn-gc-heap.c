@@ -5,6 +5,7 @@
 #include "firn-debug-private.h"
 #include "heap/firn-gc-private.h"
 #include "memory/firn-poison-private.h"
+#include "scheduler/firn-descriptors-private.h"
 
 #define DEFAULT_BUDGET_US 1000
 #define DEFAULT_PERCENT 75
@@ -40,6 +41,7 @@ firn_gc_heap_new (void)
   heap->has_generations = TRUE;
   heap->trigger = firn_gc_trigger_new_proportional (DEFAULT_PERCENT, DEFAULT_MIN_HEADROOM);
   heap->limit = G_MAXSIZE;
+  heap->short_at_descriptors = firn_descriptors_add_headroom (0);
   heap->budget_us = DEFAULT_BUDGET_US;
 
   heap->shadow =
@@ -52,11 +54,12 @@ firn_gc_heap_new (void)
   return heap;
 }
 
-/* A finalizer may allocate more cells that have one. */
+/* No memory is reused or given back meanwhile, so a finalizer may still use rooted cells. It may
+ * also allocate more that have finalizers. */
 static void
 finalize_everything (FirnGcHeap *heap)
 {
-  heap->is_running = heap->is_emptying = TRUE;
+  heap->is_running = heap->is_ending = TRUE;
   heap->has_generations = FALSE;
   g_clear_pointer (&heap->shadow, g_hash_table_unref);
   firn_gc_collection_abandon (heap);
@@ -72,7 +75,7 @@ finalize_everything (FirnGcHeap *heap)
       firn_gc_list_move (&heap->unswept, &heap->fresh);
       firn_gc_finish_sweeping (heap);
     }
-  while (heap->chunks.block_bytes > 0);
+  while (heap->fresh.first != NULL);
 }
 
 /**
@@ -85,7 +88,14 @@ finalize_everything (FirnGcHeap *heap)
 void
 firn_gc_heap_free (FirnGcHeap *heap)
 {
-  g_return_if_fail (heap != NULL && !heap->is_running && heap->head.frames == NULL);
+  g_return_if_fail (heap != NULL && !heap->is_running);
+
+  if (heap->head.frames != NULL)
+    {
+      g_critical ("A heap cannot be freed inside the scope of one of its FIRN_GC_ROOTS(). Declare "
+                  "it first, with g_autoptr().");
+      return;
+    }
 
   firn_gc_source_detach (heap);
   finalize_everything (heap);
@@ -287,5 +297,6 @@ firn_gc_heap_get_stats (FirnGcHeap *heap, FirnGcStats *stats)
   stats->committed_bytes = heap->chunks.block_bytes + heap->chunks.spare_bytes +
                            heap->chunks.n_mapped * sizeof (FirnGcChunk);
   stats->allocated_bytes = heap->accounts.allocated;
+  stats->kind = heap->kind;
   stats->is_collecting = heap->phase != FIRN_GC_PHASE_IDLE;
 }

@@ -13,7 +13,9 @@
  * [watched]  A block that is not watched holds only cells newer than the last start or end of a
  *            marking, which neither rule cares about.
  * [fresh]    A block that has been allocated from is not swept, or allocated from behind its
- *            position, until a marking has ended. In any other, `live` tells which cells are free. */
+ *            position, until a marking has ended. In any other, `live` tells which cells are free.
+ * [no-dead-marks] No dead cell is ever marked, and a free block has no bit set in `live`.
+ * [open-run] During a marking an open run is marked, though its cells may never be allocated. */
 
 #pragma once
 
@@ -61,6 +63,7 @@ struct _FirnGcSpace
   const FirnGcLayout *layout;
   gsize cell_size; /* 0 for large cells */
   FirnGcBlock *block;
+  gsize max_run_size; /* it grows with use, so that a space that is seldom used is charged little */
   gboolean block_is_zeroed;
   FirnGcBlockList available;
 };
@@ -130,7 +133,8 @@ typedef struct
 /* Sizes are weights: a cell's size, and more if it has a finalizer. */
 typedef struct
 {
-  guint64 allocated; /* ever, with external bytes; this is the clock of a program with no loop */
+  guint64
+      allocated; /* ever, with external bytes and open runs; the clock of a program with no loop */
   guint64 poll_at;
   guint64 polled_at;
   guint64 allocated_at_end; /* of the last collection */
@@ -167,13 +171,14 @@ struct _FirnGcHeap
   FirnGcBlockList to_finalize;
   gsize finalize_position; /* in the first of those */
   gboolean is_sweeping;    /* the trigger has yet to hear of the end */
-  gboolean is_emptying;    /* even a careful heap gives back every block that it can */
+  gboolean is_ending;      /* blocks are swept only for their finalizers */
   FirnGcBackground background;
 
   GHashTable *roots;
   GArray *roots_callbacks;
 
   FirnGcPhase phase;
+  FirnGcKind kind;
   guint live;
   guint prepare_position;
   FirnGcMarker marker;
@@ -193,6 +198,12 @@ struct _FirnGcHeap
   GSource *source;
   FirnGcStats stats;
 
+  /* Cells with finalizers may own descriptors. */
+  gsize n_finalizable_since_probe;
+  guint short_at_descriptors;
+
+  guint n_made_since_zeal;
+  gconstpointer newest;
   GHashTable *shadow; /* for verify: what was in each slot */
 };
 
@@ -236,7 +247,7 @@ void firn_gc_background_wait (FirnGcHeap *heap, guint max_unfinished);
 void firn_gc_background_stop (FirnGcHeap *heap);
 
 /* firn-gc-scheduler.c */
-void firn_gc_poll (FirnGcHeap *heap);
+void firn_gc_poll (FirnGcHeap *heap, gsize pending);
 void firn_gc_run_slice (FirnGcHeap *heap, guint64 max_work);
 void firn_gc_collect (FirnGcHeap *heap);
 void firn_gc_finish_sweeping (FirnGcHeap *heap);
@@ -246,6 +257,7 @@ gboolean firn_gc_has_work (FirnGcHeap *heap);
 void firn_gc_source_detach (FirnGcHeap *heap);
 
 /* firn-gc-verify.c */
+void firn_gc_verify_store (FirnGcHeap *heap, gpointer owner, gpointer slot, gpointer value);
 void firn_gc_verify_stores (FirnGcHeap *heap);
 void firn_gc_verify_marks (FirnGcHeap *heap);
 void firn_gc_verify_note_contents (FirnGcHeap *heap);
@@ -282,6 +294,13 @@ firn_gc_get_used (FirnGcHeap *heap)
 
   return accounts->old + accounts->recent +
          firn_gc_get_external_from (heap, accounts->external_added);
+}
+
+/* What the hard limit is of: real bytes, where most else is in weights. */
+static inline gsize
+firn_gc_get_footprint (FirnGcHeap *heap)
+{
+  return heap->chunks.block_bytes + firn_gc_get_external_from (heap, heap->accounts.external_added);
 }
 
 static inline gsize

@@ -39,6 +39,19 @@ typedef struct
 
 static const Amounts all_there_is = { G_MAXSIZE, G_MAXSIZE, G_MAXSIZE };
 
+/* The trigger's size, within the hard limit. That is of real bytes, so what finalizers add to the
+ * weight is allowed on top. */
+static gsize
+get_target_size (FirnGcHeap *heap)
+{
+  gsize size = firn_gc_get_heap_size (heap);
+  gsize used = firn_gc_get_used (heap);
+
+  return size <= heap->limit
+             ? size
+             : MIN (size, heap->limit + used - MIN (used, firn_gc_get_footprint (heap)));
+}
+
 /**
  * firn_gc_heap_needs_collection:
  * @heap: a heap
@@ -55,7 +68,7 @@ firn_gc_heap_needs_collection (FirnGcHeap *heap)
 
   g_return_val_if_fail (heap != NULL, FALSE);
 
-  size = MIN (firn_gc_get_heap_size (heap), heap->limit);
+  size = get_target_size (heap);
   return heap->accounts.allocated > heap->accounts.allocated_at_end &&
          firn_gc_get_used (heap) >= size - (size - MIN (size, firn_gc_get_live (heap))) / 8;
 }
@@ -105,6 +118,19 @@ announce_end_of_sweeping (FirnGcHeap *heap)
   FIRN_GC_TELL_TRIGGER (heap, on_sweep_end);
 }
 
+static gboolean
+take_idle_step (FirnGcHeap *heap)
+{
+  if (heap->unswept.first == NULL && is_collection_due (heap))
+    firn_gc_collection_begin (heap, firn_gc_collection_choose_kind (heap));
+  else if (has_too_much_spare (heap) && firn_gc_chunks_trim (&heap->chunks))
+    heap->slice.work += WORK_PER_STEP;
+  else
+    return FALSE;
+
+  return TRUE;
+}
+
 /* Returns FALSE if there is nothing to do, within the quotas. */
 static gboolean
 take_step (FirnGcHeap *heap, const Amounts *quota, Amounts *done)
@@ -129,14 +155,8 @@ take_step (FirnGcHeap *heap, const Amounts *quota, Amounts *done)
           MAX (heap->marker.marked_bytes - MIN (marked_before, heap->marker.marked_bytes),
                (heap->slice.work - work_before) * FIRN_GC_GRANULE);
     }
-  else if (heap->phase != FIRN_GC_PHASE_IDLE)
-    return FALSE;
-  else if (heap->unswept.first == NULL && is_collection_due (heap))
-    firn_gc_collection_begin (heap, firn_gc_collection_choose_kind (heap));
-  else if (has_too_much_spare (heap) && firn_gc_chunks_trim (&heap->chunks))
-    heap->slice.work += WORK_PER_STEP;
   else
-    return FALSE;
+    return heap->phase == FIRN_GC_PHASE_IDLE && take_idle_step (heap);
 
   return TRUE;
 }
@@ -207,13 +227,13 @@ get_marking_quota (FirnGcHeap *heap, gsize size)
   const FirnGcAccounts *accounts = &heap->accounts;
   gsize expected = accounts->old + accounts->recent / 2;
   gsize left = MAX (expected - MIN (expected, heap->marker.marked_bytes), expected / 8);
-  gsize headroom = MAX (size - MIN (size, firn_gc_get_used (heap)), POLL_INTERVAL);
+  gsize headroom = size - MIN (size, firn_gc_get_used (heap));
 
   /* A young collection is best over at once: all that is allocated meanwhile turns old. */
-  if (heap->phase == FIRN_GC_PHASE_IDLE || heap->stats.kind == FIRN_GC_YOUNG)
+  if (heap->phase == FIRN_GC_PHASE_IDLE || heap->kind == FIRN_GC_YOUNG)
     return G_MAXSIZE;
 
-  return MAX (left / (headroom / POLL_INTERVAL), MIN_MARKED_PER_POLL);
+  return MAX (left / (headroom / POLL_INTERVAL + 1), MIN_MARKED_PER_POLL);
 }
 
 /* How much may be allocated on the strength of a slice that ran out of time. */
@@ -231,12 +251,30 @@ get_allowance (FirnGcHeap *heap, gsize size, const Amounts *done)
               POLL_INTERVAL);
 }
 
+/* Dead cells' external bytes cannot be told from live ones'. So where there are many, the last
+ * collection's finalizers must have finished before another begins. */
 static void
-run_paced_slice (FirnGcHeap *heap)
+bound_backlog (FirnGcHeap *heap)
+{
+  gboolean may_hide_much = heap->background.n_away > 0 && heap->phase == FIRN_GC_PHASE_IDLE &&
+                           firn_gc_get_external_from (heap, heap->accounts.external_added_at_end) >
+                               MAX_BACKLOG * FIRN_GC_BLOCK_SIZE &&
+                           is_collection_due (heap);
+
+  if (!may_hide_much && heap->background.n_away <= MAX_BACKLOG)
+    return;
+
+  heap->stats.backlog_waits++;
+  firn_gc_background_wait (heap, may_hide_much ? 0 : MAX_BACKLOG);
+}
+
+static void
+run_paced_slice (FirnGcHeap *heap, gsize pending)
 {
   FirnGcAccounts *accounts = &heap->accounts;
-  gsize size = MIN (firn_gc_get_heap_size (heap), heap->limit);
-  gsize spent = accounts->allocated - MIN (accounts->allocated, accounts->polled_at);
+  gsize size = get_target_size (heap);
+  gsize spent =
+      accounts->allocated - MIN (accounts->allocated, accounts->polled_at) + MIN (pending, size);
   gsize debt = firn_gc_get_used (heap) + spent > size + POLL_INTERVAL
                    ? spent * MARKED_PER_BYTE_OVERDRAWN
                    : 0;
@@ -247,12 +285,7 @@ run_paced_slice (FirnGcHeap *heap)
   gboolean was_cut_short;
 
   begin_pause (heap, G_MAXUINT64, heap->budget_us);
-  if (heap->background.n_away > MAX_BACKLOG)
-    {
-      heap->stats.backlog_waits++;
-      firn_gc_background_wait (heap, MAX_BACKLOG);
-    }
-
+  bound_backlog (heap);
   was_cut_short =
       run_slice (heap, heap->budget_us != G_MAXUINT ? &quota : &all_there_is, debt, &done);
   accounts->polled_at = accounts->allocated;
@@ -261,12 +294,12 @@ run_paced_slice (FirnGcHeap *heap)
 }
 
 void
-firn_gc_poll (FirnGcHeap *heap)
+firn_gc_poll (FirnGcHeap *heap, gsize pending)
 {
   if (heap->is_zealous)
     firn_gc_collect (heap);
   else if (firn_gc_has_work (heap))
-    run_paced_slice (heap);
+    run_paced_slice (heap, pending);
   else
     {
       heap->accounts.polled_at = heap->accounts.allocated;
@@ -306,6 +339,8 @@ firn_gc_collect (FirnGcHeap *heap)
   finish_collection (heap);
   firn_gc_collection_begin (heap, FIRN_GC_FULL);
   finish_collection (heap);
+  heap->n_made_since_zeal = 0;
+  heap->newest = NULL;
   firn_gc_finish_sweeping (heap);
   end_pause (heap);
 }

@@ -15,28 +15,40 @@ typedef struct
 } Source;
 
 static gboolean
-has_work (Source *source)
+is_owner (const Source *source)
 {
-  return source->owner == g_thread_self () && !source->heap->is_running &&
-         firn_gc_has_work (source->heap);
+  return source->owner == g_thread_self ();
+}
+
+static gboolean
+has_work (const Source *source)
+{
+  return !source->heap->is_running && firn_gc_has_work (source->heap);
 }
 
 static gboolean
 prepare (GSource *base, int *timeout)
 {
   Source *source = (Source *) base;
-  gboolean is_ready = has_work (source);
+
+  *timeout = -1;
+  if (!is_owner (source))
+    return FALSE;
 
   source->is_sitting_out = source->has_just_run;
   source->has_just_run = FALSE;
-  *timeout = is_ready ? 0 : -1;
-  return is_ready && !source->is_sitting_out;
+  if (has_work (source))
+    *timeout = 0;
+
+  return *timeout == 0 && !source->is_sitting_out;
 }
 
 static gboolean
 check (GSource *base)
 {
-  return !((Source *) base)->is_sitting_out && has_work ((Source *) base);
+  const Source *source = (Source *) base;
+
+  return is_owner (source) && !source->is_sitting_out && has_work (source);
 }
 
 static gboolean
@@ -44,10 +56,12 @@ dispatch (GSource *base, GSourceFunc callback, gpointer data)
 {
   Source *source = (Source *) base;
 
-  if (has_work (source))
-    firn_gc_run_slice (source->heap, G_MAXUINT64);
+  if (is_owner (source) && has_work (source))
+    {
+      source->has_just_run = TRUE;
+      firn_gc_run_slice (source->heap, G_MAXUINT64);
+    }
 
-  source->has_just_run = TRUE;
   return G_SOURCE_CONTINUE;
 }
 

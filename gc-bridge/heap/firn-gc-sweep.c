@@ -84,6 +84,12 @@ sweep_block (FirnGcHeap *heap, FirnGcBlock *block)
       return;
     }
 
+  if (heap->is_ending)
+    {
+      g_clear_pointer (&block->finalizable, g_free);
+      return;
+    }
+
   live_bytes = count_cells (live) * block->cell_size;
   if (heap->is_careful)
     poison_free_cells (heap, block, live);
@@ -93,8 +99,7 @@ sweep_block (FirnGcHeap *heap, FirnGcBlock *block)
       block->position * FIRN_GC_GRANULE + block->cell_size > FIRN_GC_BLOCK_SIZE)
     block->position = 0;
 
-  if (live_bytes == 0 &&
-      (block->position == 0 || block->space->cell_size == 0 || heap->is_emptying))
+  if (live_bytes == 0 && (block->position == 0 || block->space->cell_size == 0))
     firn_gc_chunks_give_back (&heap->chunks, block);
   else if (block->space->cell_size == 0 ||
            live_bytes + MAX (block->cell_size, MIN_FREE_BYTES) > FIRN_GC_BLOCK_SIZE)

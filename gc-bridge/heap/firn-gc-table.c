@@ -5,6 +5,7 @@
 #include "heap/firn-gc-weak-private.h"
 
 #define MIN_CAPACITY 8
+#define MAX_SPARSENESS 16
 
 struct _FirnGcTable
 {
@@ -89,6 +90,11 @@ make_room (FirnGcTable *table, gpointer key, gpointer value)
 {
   FirnGcHeap *heap = firn_gc_chunk_of (table)->heap;
   FIRN_GC_ROOTS (heap, table, key, value);
+
+  /* Failing to shrink is no failure. */
+  if (table->entries != NULL &&
+      table->entries->capacity / MAX_SPARSENESS > table->entries->n_keys + MIN_CAPACITY)
+    rehash (heap, table);
 
   while (table->entries == NULL || table->entries->n_used >= table->entries->capacity / 4 * 3)
     if (!rehash (heap, table))

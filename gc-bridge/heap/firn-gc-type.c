@@ -122,7 +122,7 @@ get_size_class (gsize size, gsize *cell_size)
   doublings = g_bit_storage ((size - 1) / FIRN_GC_INLINE_MAX_SIZE) - 1;
   step = (gsize) FIRN_GC_INLINE_MAX_SIZE / 4 << doublings;
   *cell_size = firn_gc_round_up (size, step);
-  return N_INLINE_SIZES + 4 * doublings + *cell_size / step - 5;
+  return N_INLINE_SIZES + (gsize) 4 * doublings + *cell_size / step - 5;
 }
 
 guint

@@ -16,7 +16,6 @@ typedef struct
 typedef struct
 {
   FirnGcHeap *heap;
-  GHashTable *chunks;
   GHashTable *seen;
   GPtrArray *to_visit;
   gpointer holder; /* NULL for the roots */
@@ -32,12 +31,54 @@ name_edge (gconstpointer holder, const char *name)
 }
 
 static gboolean
-is_cell (const Walk *walk, gconstpointer address)
+is_cell (const FirnGcHeap *heap, gconstpointer address)
 {
   const FirnGcBlock *block = firn_gc_block_of (address);
 
-  return g_hash_table_contains (walk->chunks, firn_gc_chunk_of (address)) && block->space != NULL &&
-         (guintptr) address % FIRN_GC_BLOCK_SIZE % block->cell_size == 0;
+  return firn_gc_chunk_of (address) != NULL &&
+         g_ptr_array_find (heap->chunks.all, firn_gc_chunk_of (address), NULL) &&
+         block->space != NULL && (guintptr) address % FIRN_GC_BLOCK_SIZE % block->cell_size == 0;
+}
+
+/* Under zeal every cell but the newest has been marked, unless a finalizer has made more. */
+static gboolean
+is_freed (const FirnGcHeap *heap, gconstpointer cell)
+{
+  return heap->is_zealous && !heap->is_running && heap->n_made_since_zeal <= 1 &&
+         cell != heap->newest && !firn_gc_cell_is_marked (cell, heap->live);
+}
+
+static gboolean
+is_declared (gpointer owner, gpointer slot)
+{
+  const FirnGcBlock *block = firn_gc_block_of (owner);
+  const FirnGcLayout *layout = block->space->layout;
+  gsize offset = (guintptr) slot - (guintptr) owner;
+
+  for (const FirnGcDeclaration *field = layout->fields; field < layout->fields + layout->n_fields;
+       field++)
+    if (field->offset <= offset && offset < firn_gc_field_get_end (field, block))
+      return TRUE;
+
+  return layout->trace != NULL || layout->role != FIRN_GC_ROLE_PLAIN;
+}
+
+void
+firn_gc_verify_store (FirnGcHeap *heap, gpointer owner, gpointer slot, gpointer value)
+{
+  if (!is_cell (heap, owner) || is_freed (heap, owner))
+    g_error ("firn_gc_set() stores into %p, which was freed: it had no root at an allocation",
+             owner);
+  if (value != NULL && (!is_cell (heap, value) || is_freed (heap, value)))
+    g_error ("firn_gc_set() gives a %s %p, which is not a cell of its heap, or had no root at an "
+             "allocation",
+             firn_gc_cell_get_type_name (owner), value);
+  if (!is_declared (owner, slot))
+    g_critical ("firn_gc_set() stores into a field that %s does not declare, or through a pointer",
+                firn_gc_cell_get_type_name (owner));
+
+  if (heap->shadow != NULL)
+    g_hash_table_remove (heap->shadow, slot);
 }
 
 static void
@@ -46,7 +87,7 @@ follow_edge (gpointer *slot, const char *name, FirnGcEdgeKind kind, gpointer dat
   Walk *walk = data;
   guint which = walk->heap->marker.which;
 
-  if (!is_cell (walk, *slot))
+  if (!is_cell (walk->heap, *slot))
     g_error ("%s holds %p, which is not a cell of this heap, or was freed",
              name_edge (walk->holder, name), *slot);
 
@@ -74,13 +115,8 @@ follow_edge (gpointer *slot, const char *name, FirnGcEdgeKind kind, gpointer dat
 static GHashTable *
 walk_heap (FirnGcHeap *heap, gboolean checks_marks)
 {
-  g_autoptr (GHashTable) chunks = g_hash_table_new (NULL, NULL);
   g_autoptr (GPtrArray) to_visit = g_ptr_array_new ();
-  Walk walk = { heap, chunks, g_hash_table_new (NULL, NULL), to_visit, NULL, FALSE, checks_marks };
-
-  for (guint i = 0; i < heap->chunks.all->len; i++)
-    if (heap->chunks.all->pdata[i] != NULL)
-      g_hash_table_add (chunks, heap->chunks.all->pdata[i]);
+  Walk walk = { heap, g_hash_table_new (NULL, NULL), to_visit, NULL, FALSE, checks_marks };
 
   firn_gc_heap_visit_roots (heap, follow_edge, &walk);
   while (to_visit->len > 0)

@@ -139,6 +139,10 @@ firn_gc_entries_enlist (FirnGcHeap *heap, FirnGcEntries *entries)
 void
 firn_gc_entries_scan (FirnGcHeap *heap, FirnGcEntries *entries, gsize start, gsize end)
 {
+  /* [open-run] */
+  if (entries->capacity == 0)
+    return;
+
   firn_gc_entries_enlist (heap, entries);
 
   for (gsize i = firn_gc_entries_find_offset (entries, start),

@@ -161,6 +161,71 @@ run_live (Bench *bench)
   g_object_unref (tree);
 }
 
+static void
+do_nothing (void)
+{
+}
+
+/* Cycles as applications make them: an owner, its child, and a handler on that which holds the owner. */
+static void
+run_handlers (Bench *bench, gboolean by_hand)
+{
+  GType type = by_hand ? plain_link_get_type () : tracked_link_get_type ();
+  gint64 start = g_get_monotonic_time ();
+
+  for (int i = 1; i <= N_RINGS; i++)
+    {
+      g_autoptr (GObject) owner = g_object_new (type, NULL);
+      Link *child = ((Link *) owner)->next = g_object_new (type, NULL);
+
+      if (by_hand)
+        g_signal_handler_disconnect (
+            child, g_signal_connect_data (child, "notify", do_nothing, g_object_ref (owner),
+                                          (GClosureNotify) (GCallback) g_object_unref, 0));
+      else
+        firn_signal_connect (child, "notify", do_nothing, owner);
+
+      if (!by_hand && i % RINGS_PER_ITERATION == 0)
+        g_main_context_iteration (NULL, FALSE);
+    }
+
+  firn_collect ();
+  bench->total_ms = ms_since (start);
+  bench->check = n_links;
+}
+
+static void
+run_handlers_manual (Bench *bench)
+{
+  run_handlers (bench, TRUE);
+}
+
+static void
+run_handlers_churn (Bench *bench)
+{
+  run_handlers (bench, FALSE);
+}
+
+static void
+run_giant_cycle (Bench *bench)
+{
+  Link *tree = make_tree (NULL, TREE_DEPTH);
+  gint64 start;
+
+  firn_collect ();
+  g_object_unref (tree);
+
+  for (start = g_get_monotonic_time (); n_links > 0;)
+    {
+      gint64 slice_start = g_get_monotonic_time ();
+
+      firn_run_slice ();
+      note_pause (bench, slice_start);
+    }
+
+  bench->total_ms = ms_since (start);
+}
+
 static double
 count_resident_bytes (void)
 {
@@ -197,6 +262,9 @@ const Workload gobject_workloads[] = {
   { "gobject-manual", run_manual, FALSE },
   { "gobject-churn", run_churn, FALSE },
   { "gobject-live", run_live, FALSE },
+  { "handlers-manual", run_handlers_manual, FALSE },
+  { "handlers-churn", run_handlers_churn, FALSE },
+  { "gobject-giant-cycle", run_giant_cycle, FALSE },
   { "gobject-size", run_size, FALSE },
   { 0 },
 };

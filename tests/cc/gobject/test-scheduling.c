@@ -98,7 +98,7 @@ test_unchanged_counts_are_found_too (void)
 static void
 test_idle_program_sleeps (void)
 {
-  g_autoptr (Node) live = make_tree (100);
+  G_GNUC_UNUSED g_autoptr (Node) live = make_tree (100);
   gboolean has_waited = FALSE;
   guint64 n_full = stats ().full_collections;
   int timeout = 0, priority;

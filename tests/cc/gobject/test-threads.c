@@ -160,7 +160,7 @@ edit_all_the_time (gpointer data)
 
   for (int i = 0; i < N_ROUNDS; i++)
     {
-      g_autoptr (FirnEdit) edit = firn_gobject_begin_edit (node);
+      G_GNUC_UNUSED g_autoptr (FirnEdit) edit = firn_gobject_begin_edit (node);
       gulong id = firn_signal_connect (node, "poke", G_CALLBACK (count_poke), node);
 
       dispose_carelessly (node);

@@ -22,7 +22,7 @@ planted_bugs += [
     'mutable_sources': firn_gc_mutable_sources,
     'dependency': firn_dep,
     'bugs': {
-      'no-snapshot-barrier': ['barrier', 's/if (old_cell != NULL)/if (FALSE)/'],
+      'no-snapshot-barrier': ['barrier', 's/if (old_cell != NULL/if (FALSE/'],
       'nothing-remembered': ['barrier', 's/heap->has_generations/FALSE/'],
       'no-weak-barrier': ['weak', 's/if (firn_gc_is_marking (heap))/if (FALSE)/'],
     },

@@ -68,12 +68,51 @@ test_zeal_shows_a_forgotten_root (void)
 #endif
 }
 
+static void
+test_zeal_names_a_store_into_a_freed_cell (void)
+{
+  if (g_test_subprocess ())
+    {
+      Link *link;
+
+      g_setenv ("FIRN_DEBUG", "zeal", TRUE);
+      heap = firn_gc_heap_new ();
+      link = firn_gc_new (heap, Link);
+      firn_gc_set (link, other, firn_gc_string_new (heap, "text", -1));
+      return;
+    }
+
+  g_test_trap_subprocess (NULL, 0, G_TEST_SUBPROCESS_DEFAULT);
+  g_test_trap_assert_failed ();
+  g_test_trap_assert_stderr ("*which was freed: it had no root*");
+}
+
+static void
+test_verify_names_a_store_through_a_pointer (void)
+{
+  renew_heap_with ("verify");
+
+  {
+    Link *list = make_list (2);
+    FIRN_GC_ROOTS (heap, list);
+
+    firn_gc_heap_collect (heap);
+    expect_critical ("FirnGc", "*a field that Link does not declare, or through a pointer");
+    firn_gc_set (list, next->next, NULL);
+    g_test_assert_expected_messages ();
+  }
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   add_heap_test ("/debug/verify-names-a-missed-barrier", test_verify_names_a_missed_barrier);
   add_heap_test ("/debug/verify-names-a-missed-deletion", test_verify_names_a_missed_deletion);
+  add_heap_test ("/debug/verify-names-a-store-through-a-pointer",
+                 test_verify_names_a_store_through_a_pointer);
+  g_test_add_func ("/debug/zeal-names-a-store-into-a-freed-cell",
+                   test_zeal_names_a_store_into_a_freed_cell);
   add_heap_test ("/debug/zeal-shows-a-forgotten-root", test_zeal_shows_a_forgotten_root);
   return g_test_run ();
 }

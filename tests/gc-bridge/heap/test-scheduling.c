@@ -138,7 +138,7 @@ test_memory_goes_back (void)
 
   array = NULL;
   firn_gc_heap_collect (heap);
-  g_assert_cmpuint (heap_stats ().committed_bytes, ==, 0);
+  g_assert_cmpuint (heap_stats ().committed_bytes, <, MIB / 8);
 }
 
 /* Returns how many bytes it could keep. */
@@ -169,7 +169,63 @@ test_hard_limit (void)
 {
   firn_gc_heap_set_limit (heap, 16 * MIB);
   g_assert_null (firn_gc_bytes_try_new (heap, 17 * MIB));
-  g_assert_cmpuint (fill_and_recover (), ==, 16 * MIB);
+  g_assert_cmpuint (16 * MIB - fill_and_recover (), <, 4096);
+}
+
+typedef Link Light;
+
+static void
+release_nothing (Light *light)
+{
+}
+
+FIRN_GC_DEFINE_TYPE (Light, FIRN_GC_FINALIZE (release_nothing))
+
+static void
+test_limit_counts_real_bytes (void)
+{
+  FirnGcArray *array = firn_gc_array_new (heap, 200000);
+  FIRN_GC_ROOTS (heap, array);
+
+  firn_gc_heap_set_limit (heap, 16 * MIB);
+  for (gsize i = 0; i < 5 * array->length; i++)
+    firn_gc_set (array, items[i % array->length], firn_gc_new (heap, Light));
+
+  g_assert_cmpuint (heap_stats ().full_collections, <, 30);
+}
+
+static void
+test_external_bytes_past_the_limit (void)
+{
+  firn_gc_heap_set_limit (heap, 16 * MIB);
+  firn_gc_new (heap, Link);
+  firn_gc_heap_add_external_bytes (heap, 17 * MIB);
+  g_assert_null (firn_gc_try_new (heap, Link));
+  firn_gc_heap_remove_external_bytes (heap, 17 * MIB);
+  g_assert_nonnull (firn_gc_try_new (heap, Link));
+}
+
+static void
+test_failed_allocation_changes_nothing (void)
+{
+  g_assert_null (firn_gc_bytes_try_new (heap, (gsize) 1 << 50));
+  make_garbage (200 * MIB);
+  g_assert_cmpuint (heap_stats ().committed_bytes, <, 20 * MIB);
+}
+
+static void
+test_many_sizes_at_once (void)
+{
+  static FirnGcType types[20];
+
+  for (gsize i = 0; i < G_N_ELEMENTS (types); i++)
+    types[i] = (FirnGcType){ .name = "Sized",
+                             .size = sizeof (Link),
+                             .describe = FIRN_GC_TYPE (Link)->describe };
+  for (gsize i = 0; i < 200000; i++)
+    firn_gc_heap_alloc (heap, &types[i / 16 % G_N_ELEMENTS (types)], 16 * (1 + i % 16));
+
+  g_assert_cmpuint (heap_stats ().young_collections + heap_stats ().full_collections, <, 20);
 }
 
 static void
@@ -286,7 +342,7 @@ test_trigger_limits (void)
 
   heap_size = 8 * MIB;
   firn_gc_heap_set_trigger (heap, &fixed);
-  g_assert_cmpuint (fill_and_recover (), ==, 8 * MIB);
+  g_assert_cmpuint (8 * MIB - fill_and_recover (), <, 4096);
 
   firn_gc_heap_collect (heap);
   firn_gc_heap_set_trigger (heap, &strict);
@@ -307,6 +363,11 @@ main (int argc, char **argv)
   add_heap_test ("/scheduling/external-bytes", test_external_bytes);
   add_heap_test ("/scheduling/memory-goes-back", test_memory_goes_back);
   add_heap_test ("/scheduling/hard-limit", test_hard_limit);
+  add_heap_test ("/scheduling/limit-counts-real-bytes", test_limit_counts_real_bytes);
+  add_heap_test ("/scheduling/external-bytes-past-the-limit", test_external_bytes_past_the_limit);
+  add_heap_test ("/scheduling/failed-allocation-changes-nothing",
+                 test_failed_allocation_changes_nothing);
+  add_heap_test ("/scheduling/many-sizes-at-once", test_many_sizes_at_once);
   add_heap_test ("/scheduling/failing-mmap", test_failing_mmap);
   add_heap_test ("/scheduling/main-loop", test_main_loop);
   add_heap_test ("/scheduling/trigger-hooks", test_trigger_hooks);

@@ -4,6 +4,10 @@
 
 #include "firn-gc-test.h"
 
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
 typedef struct
 {
   int *n_runs;
@@ -127,6 +131,98 @@ test_finalizer_allocates (void)
   g_assert_cmpint (n_runs, ==, 10);
 }
 
+typedef Link Tidy;
+
+static Link *log_cell;
+
+/* It follows the rules for any store, and uses the heap as far as it may. */
+static void
+tidy_up (Tidy *tidy)
+{
+  firn_gc_set (tidy, other, NULL);
+  firn_gc_set (log_cell, other, firn_gc_bytes_new (heap, 4000));
+}
+
+FIRN_GC_DEFINE_TYPE (Tidy, FIRN_GC_REF (other), FIRN_GC_FINALIZE (tidy_up))
+
+static void
+test_finalizer_stores (void)
+{
+  log_cell = firn_gc_heap_alloc (heap, FIRN_GC_TYPE (Link), 3 * MIB);
+  firn_gc_heap_add_root (heap, &log_cell);
+  firn_gc_heap_set_limit (heap, 12 * MIB);
+
+  for (int i = 0; i < 20000; i++)
+    {
+      Tidy *tidy = firn_gc_new (heap, Tidy);
+      FIRN_GC_ROOTS (heap, tidy);
+
+      firn_gc_set (tidy, other, firn_gc_bytes_new (heap, i % 500 == 0 ? 3 * MIB : 16));
+      firn_gc_heap_request_collection (heap, FIRN_GC_FULL);
+    }
+
+  g_assert_cmpuint (heap_stats ().cells_finalized, >, 10000);
+  firn_gc_heap_free (heap);
+  heap = NULL;
+}
+
+typedef struct
+{
+  int descriptor;
+} File;
+
+static void
+close_file (File *file)
+{
+  close (file->descriptor);
+}
+
+FIRN_GC_DEFINE_TYPE (File, FIRN_GC_FINALIZE (close_file))
+
+static void
+test_descriptors (void)
+{
+  struct rlimit old_limit;
+
+  getrlimit (RLIMIT_NOFILE, &old_limit);
+  setrlimit (RLIMIT_NOFILE, &(struct rlimit){ 1024, old_limit.rlim_max });
+
+  for (int i = 0; i < 10000; i++)
+    {
+      File *file = firn_gc_new (heap, File);
+
+      file->descriptor = open ("/dev/null", O_RDONLY | O_CLOEXEC);
+      g_assert_cmpint (file->descriptor, >, 0);
+    }
+
+  setrlimit (RLIMIT_NOFILE, &old_limit);
+}
+
+typedef Owner Dawdler;
+
+static void
+release_slowly (Dawdler *dawdler)
+{
+  g_usleep (200);
+  release (dawdler);
+}
+
+FIRN_GC_DEFINE_TYPE (Dawdler, FIRN_GC_BACKGROUND_FINALIZE (release_slowly))
+
+static void
+test_backlog_of_external_bytes (void)
+{
+  int n_runs = 0;
+
+  for (int i = 0; i < 1000; i++)
+    {
+      owner_new (FIRN_GC_TYPE (Dawdler), &n_runs, MIB);
+      g_assert_cmpuint (heap_stats ().external_bytes, <, 100 * MIB);
+    }
+
+  firn_gc_heap_collect (heap);
+}
+
 static void
 test_nothing_waits_for_the_background (void)
 {
@@ -219,7 +315,7 @@ use_own_heap (gpointer unused)
         g_main_context_iteration (NULL, FALSE);
     }
 
-  g_assert_cmpint (((char *) array->items[500])[0], ==, 'a');
+  g_assert_true (g_str_has_prefix (array->items[500], "a string"));
   return NULL;
 }
 
@@ -239,6 +335,9 @@ main (int argc, char **argv)
   add_heap_test ("/finalizers/each-runs-once", test_each_runs_once);
   add_heap_test ("/finalizers/run-in-slices", test_run_in_slices);
   add_heap_test ("/finalizers/may-allocate", test_finalizer_allocates);
+  add_heap_test ("/finalizers/may-store", test_finalizer_stores);
+  add_heap_test ("/finalizers/descriptors", test_descriptors);
+  add_heap_test ("/finalizers/backlog-of-external-bytes", test_backlog_of_external_bytes);
   add_heap_test ("/finalizers/nothing-waits-for-the-background",
                  test_nothing_waits_for_the_background);
   add_heap_test ("/finalizers/backlog-is-bounded", test_backlog_is_bounded);

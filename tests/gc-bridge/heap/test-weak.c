@@ -59,7 +59,7 @@ collect_chain (gsize length, gboolean has_a_table_each)
         firn_gc_set (tables, items[i], firn_gc_table_new (heap));
 
       key = make_list (1);
-      firn_gc_table_insert (tables->items[i % tables->length], key, value);
+      firn_gc_table_insert (tables->items[has_a_table_each ? i : 0], key, value);
     }
 
   firn_gc_heap_collect (heap);
@@ -70,7 +70,7 @@ collect_chain (gsize length, gboolean has_a_table_each)
   for (gsize i = length; i-- > 0;)
     {
       g_assert_nonnull (key);
-      key = firn_gc_table_lookup (tables->items[i % tables->length], key);
+      key = firn_gc_table_lookup (tables->items[has_a_table_each ? i : 0], key);
     }
 
   firn_gc_heap_collect (heap);
@@ -102,12 +102,31 @@ test_table_stays_small_under_churn (void)
     }
 }
 
+static void
+test_table_shrinks (void)
+{
+  FirnGcTable *table = firn_gc_table_new (heap);
+  Link *keys = NULL;
+  FIRN_GC_ROOTS (heap, table, keys);
+
+  keys = make_list (100000);
+  for (Link *key = keys; key != NULL; key = key->next)
+    firn_gc_table_insert (table, key, NULL);
+
+  keys = NULL;
+  firn_gc_heap_collect (heap);
+  firn_gc_table_insert (table, table, NULL);
+  firn_gc_heap_collect (heap);
+  g_assert_cmpuint (heap_stats ().live_bytes, <, 1024);
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   add_heap_test ("/weak/reference", test_weak_reference);
   add_heap_test ("/weak/value-that-holds-its-key", test_value_that_holds_its_key);
+  add_heap_test ("/weak/table-shrinks", test_table_shrinks);
   add_heap_test ("/weak/chain-takes-linear-time", test_chain_takes_linear_time);
   add_heap_test ("/weak/table-stays-small-under-churn", test_table_stays_small_under_churn);
   return g_test_run ();
