@@ -115,6 +115,20 @@ firn_search_add_pending (gpointer data, FirnObject *target, const char *name, Fi
     firn_stack_push (&collector->graph.pending, target);
 }
 
+/* Field by field, so that the last open group stays in registers. Copied whole, it is written to
+ * the stack in pieces and read back in one, which stalls. */
+static FIRN_ALWAYS_INLINE void
+push_open_group (FirnGraph *graph, const FirnGroup *group)
+{
+  FirnGroup *copy = firn_vector_push (&graph->open, FirnGroup);
+
+  copy->first = group->first;
+  copy->counts = group->counts;
+  copy->edges = group->edges;
+  copy->traits = group->traits;
+  copy->n_pending_before = group->n_pending_before;
+}
+
 /* Adds edges to the last open group, and merges it with the earlier ones that they reach. */
 static FIRN_ALWAYS_INLINE void
 merge_groups (FirnGraph *graph, FirnGroup *group, const Edges *edges)
@@ -214,7 +228,7 @@ visit (FirnCollector *collector, FirnGroup *group, FirnObject *object, gboolean 
   else
     {
       if (by_edge)
-        *firn_vector_push (&graph->open, FirnGroup) = *group;
+        push_open_group (graph, group);
       *group = (FirnGroup){ .first = index, .counts = count, .n_pending_before = n_pending };
     }
 
@@ -430,5 +444,5 @@ firn_search (FirnCollector *collector, FirnObject *root)
 
   if (next != NULL)
     firn_stack_push (&graph->pending, next);
-  *firn_vector_push (&graph->open, FirnGroup) = group;
+  push_open_group (graph, &group);
 }

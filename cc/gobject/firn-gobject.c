@@ -50,7 +50,7 @@ firn_any_unref (gpointer object)
 gboolean
 firn_any_claim (gconstpointer object)
 {
-  return firn_pages_contain (object) ? firn_claim (object) : G_IS_OBJECT (object);
+  return G_IS_OBJECT (object) || firn_object_claim (object);
 }
 
 /**

@@ -24,7 +24,7 @@ firn_ledger_free_if_empty (FirnLedger *ledger)
   if (firn_ledger_has_edges (ledger) || ledger->held_by != NULL || ledger->n_hiders > 0)
     return;
 
-  firn_address_table_remove (&firn_ledgers, &ledger->entry);
+  firn_address_table_remove (&firn_ledgers, ledger->entry.address);
   g_free (ledger);
 }
 

@@ -69,31 +69,23 @@ bury (FirnCollector *collector, FirnObject *entry)
   firn_stand_in_retire (collector, entry);
 }
 
-static void
-remove_entry (FirnObject *entry)
+void
+firn_registry_forget (gconstpointer address)
 {
-  FirnCollector *owner = (FirnCollector *) firn_inline_get_owner (entry);
-  FirnAddressEntry *link = &((FirnStandIn *) entry)->entry;
+  FirnAddressEntry *link = firn_address_table_remove (&firn_registry_entries, address);
+  FirnCollector *owner = link != NULL ? (FirnCollector *) firn_inline_get_owner (link) : NULL;
 
-  firn_address_table_remove (&firn_registry_entries, link);
+  if (owner == NULL)
+    return;
 
   if (G_LIKELY (owner == firn_collector_peek ()))
     {
-      bury (owner, entry);
+      bury (owner, firn_stand_in_from_entry (link));
       return;
     }
 
   *link = (FirnAddressEntry){ NULL, owner->gobjects.abandoned };
   g_atomic_pointer_set (&owner->gobjects.abandoned, link);
-}
-
-void
-firn_registry_forget (gconstpointer address)
-{
-  FirnObject *entry = firn_registry_find (address);
-
-  if (entry != NULL)
-    remove_entry (entry);
 }
 
 void
@@ -131,10 +123,10 @@ firn_registry_forget_all (FirnCollector *collector)
     for (FirnAddressEntry *link = firn_address_table_get_chain (&firn_registry_entries, i);
          link != NULL; link = link->next)
       if (firn_object_is_owned_by (firn_stand_in_from_entry (link), collector))
-        g_ptr_array_add (own, firn_stand_in_from_entry (link));
+        g_ptr_array_add (own, link->address);
 
   for (guint i = 0; i < own->len; i++)
-    remove_entry (own->pdata[i]);
+    firn_registry_forget (own->pdata[i]);
 
   firn_registry_bury_abandoned (collector);
   firn_registry_let_go (collector);

@@ -23,7 +23,8 @@ typedef struct
 } FirnAddressTable;
 
 void firn_address_table_add (FirnAddressTable *table, FirnAddressEntry *entry);
-void firn_address_table_remove (FirnAddressTable *table, FirnAddressEntry *entry);
+/* Returns the entry that was there, or NULL. */
+FirnAddressEntry *firn_address_table_remove (FirnAddressTable *table, gconstpointer address);
 
 /* For a walk over the table. Adding and removing move entries from one chain to another. */
 static inline FirnAddressEntry *

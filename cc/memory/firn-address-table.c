@@ -63,19 +63,28 @@ firn_address_table_add (FirnAddressTable *table, FirnAddressEntry *entry)
   *bucket = entry;
 }
 
-void
-firn_address_table_remove (FirnAddressTable *table, FirnAddressEntry *entry)
+FirnAddressEntry *
+firn_address_table_remove (FirnAddressTable *table, gconstpointer address)
 {
-  FirnAddressEntry **link = firn_address_table_get_bucket (table, entry->address);
+  FirnAddressEntry **link;
+  FirnAddressEntry *entry;
 
-  while (*link != entry)
-    link = &(*link)->next;
+  if (table->n_entries == 0)
+    return NULL;
+
+  link = firn_address_table_get_bucket (table, address);
+  while ((entry = *link) != NULL && entry->address != address)
+    link = &entry->next;
+  if (entry == NULL)
+    return NULL;
 
   *link = entry->next;
   table->n_entries--;
 
-  while (table->buckets.length > 4 * table->n_entries + MIN_BUCKETS)
+  while (G_UNLIKELY (table->buckets.length > 4 * table->n_entries + MIN_BUCKETS))
     remove_bucket (table);
+
+  return entry;
 }
 
 FirnAddressEntry *

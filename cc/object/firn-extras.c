@@ -37,7 +37,7 @@ firn_extras_remove (FirnCollector *collector, FirnObject *object)
 
   collector->cost.bytes -= extras->cost.bytes;
   collector->cost.resources -= extras->cost.resources;
-  firn_address_table_remove (&collector->extras, &extras->entry);
+  firn_address_table_remove (&collector->extras, object);
   object->state &= ~FIRN_STATE_EXTRAS;
 }
 

@@ -99,7 +99,7 @@ firn_stand_in_retire (FirnCollector *collector, FirnObject *stand_in)
 void
 firn_stand_in_forget (FirnCollector *collector, FirnObject *stand_in)
 {
-  firn_address_table_remove (&collector->stand_ins, &((FirnStandIn *) stand_in)->entry);
+  firn_address_table_remove (&collector->stand_ins, firn_stand_in_get_thing (stand_in));
   firn_stand_in_retire (collector, stand_in);
 }
 

@@ -7,7 +7,7 @@
 #define FIRN_DESCRIPTOR_SAMPLES 32
 
 /* Returns how many of that many descriptors, spread evenly up to the process's limit, are open. */
-guint firn_descriptors_sample (void);
+guint firn_descriptors_sample (gsize *limit_out);
 
 /* Adds half of those that are free. */
 static inline guint

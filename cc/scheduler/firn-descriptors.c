@@ -5,7 +5,7 @@
 #include <sys/resource.h>
 
 guint
-firn_descriptors_sample (void)
+firn_descriptors_sample (gsize *limit_out)
 {
   GPollFD samples[FIRN_DESCRIPTOR_SAMPLES];
   struct rlimit limit;
@@ -13,6 +13,8 @@ firn_descriptors_sample (void)
 
   if (getrlimit (RLIMIT_NOFILE, &limit) != 0)
     return 0;
+  if (limit_out != NULL)
+    *limit_out = MIN (limit.rlim_cur, G_MAXINT);
 
   for (guint i = 0; i < G_N_ELEMENTS (samples); i++)
     samples[i] = (GPollFD){ .fd = (int) (MIN (limit.rlim_cur, G_MAXINT) * (i + 1) /

@@ -59,7 +59,7 @@ probe_descriptors (FirnCollector *collector)
     return;
 
   schedule->n_gobjects_at_probe = collector->gobjects.n_ever_tracked;
-  schedule->descriptors = firn_descriptors_sample ();
+  schedule->descriptors = firn_descriptors_sample (NULL);
   limit = firn_descriptors_add_headroom (schedule->descriptors);
   schedule->short_at_descriptors = MIN (schedule->short_at_descriptors, limit);
 }

@@ -11,7 +11,8 @@
 /* A finalizer nearly always has something to free that nobody has declared. */
 #define FINALIZER_WEIGHT 256
 
-#define FINALIZABLE_PER_PROBE 256
+#define MAX_FINALIZABLE_PER_RUN 128
+#define MAX_FINALIZABLE_PER_PROBE 8192
 #define MIN_RUN_SIZE 256
 #define MAX_LAST_COLLECTIONS 4
 #define BLOCKS_TO_SWEEP_ON_DEMAND 64
@@ -204,7 +205,7 @@ hand_out (FirnGcHeap *heap, FirnGcBlock *block, gsize n_cells, gboolean is_zeroe
     memset (start, 0, size);
 
   account (heap, block, block->position, n_cells, TRUE);
-  heap->n_finalizable_since_probe += block->finalizable != NULL ? n_cells : 0;
+  heap->n_finalizable_until_probe -= block->finalizable != NULL ? (gssize) n_cells : 0;
   block->position += MIN (size / FIRN_GC_GRANULE, FIRN_GC_GRANULES_PER_BLOCK);
 }
 
@@ -220,7 +221,7 @@ get_max_cells (FirnGcHeap *heap, const FirnGcSpace *space)
     return 1;
 
   return CLAMP (n_cells, 1,
-                space->block->finalizable != NULL ? FINALIZABLE_PER_PROBE / 2
+                space->block->finalizable != NULL ? MAX_FINALIZABLE_PER_RUN
                                                   : FIRN_GC_GRANULES_PER_BLOCK);
 }
 
@@ -301,13 +302,15 @@ take_cell_as_last_resort (FirnGcHeap *heap, FirnGcSpace *space, gsize size)
 static void
 probe_descriptors (FirnGcHeap *heap)
 {
-  guint in_use = firn_descriptors_sample ();
+  gsize limit = 0;
+  guint in_use = firn_descriptors_sample (&limit);
 
-  heap->n_finalizable_since_probe = 0;
+  heap->n_finalizable_until_probe =
+      (gssize) CLAMP (limit / 8, MAX_FINALIZABLE_PER_RUN, MAX_FINALIZABLE_PER_PROBE);
   if (in_use >= heap->short_at_descriptors)
     {
       firn_gc_collect (heap);
-      in_use = firn_descriptors_sample ();
+      in_use = firn_descriptors_sample (NULL);
       heap->short_at_descriptors = G_MAXUINT;
     }
 
@@ -323,7 +326,7 @@ do_work_that_is_due (FirnGcHeap *heap, gsize large_size)
     FIRN_GC_TELL_TRIGGER (heap, on_pending_allocation, large_size);
   if (heap->accounts.allocated + large_size >= heap->accounts.poll_at)
     firn_gc_poll (heap, large_size);
-  if (heap->n_finalizable_since_probe >= FINALIZABLE_PER_PROBE)
+  if (heap->n_finalizable_until_probe < 0)
     probe_descriptors (heap);
 }
 

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Blocks are taken from the first chunk with room and given back to the system from the last, so
- * that a heap which has shrunk ends up in few chunks. */
+ * that a heap which has shrunk ends up in few chunks. Huge pages are not asked for: they gain under
+ * a tenth, and the first touch of one can take longer than a slice. */
 
 #include "heap/firn-gc-chunks-private.h"
 
@@ -11,9 +12,6 @@
 
 #define HEADER_SIZE (FIRN_GC_HEADER_BLOCKS * FIRN_GC_BLOCK_SIZE)
 #define ALL_FREE (G_MAXUINT64 << FIRN_GC_HEADER_BLOCKS)
-
-/* A small heap should not pay for whole huge pages. */
-#define CHUNKS_BEFORE_HUGE_PAGES 1
 
 G_STATIC_ASSERT (sizeof (FirnGcChunk) <= HEADER_SIZE);
 G_STATIC_ASSERT (FIRN_GC_BLOCKS_PER_CHUNK *FIRN_GC_BLOCK_SIZE == FIRN_GC_CHUNK_SIZE);
@@ -41,9 +39,7 @@ map_chunk (FirnGcChunks *chunks, FirnGcHeap *heap, gsize size)
     munmap (start, slack);
   munmap ((char *) chunk + size, FIRN_GC_CHUNK_SIZE - slack);
 
-  if (chunks->n_mapped++ >= CHUNKS_BEFORE_HUGE_PAGES)
-    madvise (chunk, size, MADV_HUGEPAGE);
-
+  chunks->n_mapped++;
   firn_poison_add_mapping (chunk, size);
   if (chunks->poisons)
     firn_poison ((char *) chunk + HEADER_SIZE, size - HEADER_SIZE);
@@ -170,7 +166,7 @@ firn_gc_chunks_give_back (FirnGcChunks *chunks, FirnGcBlock *block)
 static void
 release_free_blocks (FirnGcChunks *chunks, FirnGcChunk *chunk)
 {
-  /* The kernel would otherwise fill the gaps again, to make a huge page. */
+  /* Where huge pages are the default, the kernel would fill the gaps again to make one. */
   madvise (chunk, chunk->size, MADV_NOHUGEPAGE);
   chunks->spare_bytes -= count_bytes (chunk->resident);
 

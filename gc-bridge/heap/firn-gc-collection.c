@@ -30,15 +30,7 @@ begin_marking (FirnGcHeap *heap)
       marker->marked_bytes = marker->queued.length = heap->remembered.length = 0;
     }
 
-  while (heap->remembered.length > 0)
-    {
-      gpointer *slot = heap->remembered.items[--heap->remembered.length];
-
-      if (*slot != NULL)
-        firn_gc_mark_slot (slot, NULL, FIRN_GC_EDGE_STRONG, heap);
-    }
-
-  firn_gc_heap_visit_roots (heap, firn_gc_mark_slot, heap);
+  firn_gc_mark_roots (heap);
 }
 
 void

@@ -3,6 +3,7 @@
 /* Marking. A cell is marked as it is queued, which touches only the side bitmap, and is prefetched a
  * few turns before it is read. */
 
+#include "heap/firn-gc-visitor-private.h"
 #include "heap/firn-gc-weak-private.h"
 
 #define PREFETCH_DISTANCE 8
@@ -45,8 +46,8 @@ enqueue (FirnGcMarker *marker, gpointer cell)
     firn_gc_block_of (cell)->needs_rescan = marker->has_overflowed = TRUE;
 }
 
-void
-firn_gc_mark (FirnGcHeap *heap, gpointer cell)
+static FIRN_GC_ALWAYS_INLINE void
+mark (FirnGcHeap *heap, gpointer cell)
 {
   FirnGcBlock *block = set_mark (cell, heap->marker.which);
 
@@ -59,10 +60,27 @@ firn_gc_mark (FirnGcHeap *heap, gpointer cell)
 }
 
 void
-firn_gc_mark_slot (gpointer *slot, const char *name, FirnGcEdgeKind kind, gpointer heap)
+firn_gc_mark (FirnGcHeap *heap, gpointer cell)
+{
+  mark (heap, cell);
+}
+
+static inline void
+mark_slot (gpointer *slot, const char *name, FirnGcEdgeKind kind, gpointer heap)
 {
   ((FirnGcHeap *) heap)->slice.work++;
-  firn_gc_mark (heap, *slot);
+  mark (heap, *slot);
+}
+
+void
+firn_gc_mark_roots (FirnGcHeap *heap)
+{
+  while (heap->remembered.length > 0)
+    firn_gc_visit_slot (&(FirnGcVisitor){ mark_slot, heap },
+                        heap->remembered.items[--heap->remembered.length], NULL,
+                        FIRN_GC_EDGE_STRONG);
+
+  firn_gc_heap_visit_roots (heap, mark_slot, heap);
 }
 
 static gboolean
@@ -95,7 +113,7 @@ scan_window (FirnGcHeap *heap, gpointer cell, gsize start)
   else if (layout->role == FIRN_GC_ROLE_ENTRIES)
     firn_gc_entries_scan (heap, cell, start, end);
   else
-    firn_gc_cell_visit_range (cell, start, end, firn_gc_mark_slot, heap);
+    firn_gc_cell_visit_range (cell, start, end, mark_slot, heap);
 }
 
 G_NO_INLINE static void

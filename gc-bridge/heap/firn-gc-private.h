@@ -199,7 +199,7 @@ struct _FirnGcHeap
   FirnGcStats stats;
 
   /* Cells with finalizers may own descriptors. */
-  gsize n_finalizable_since_probe;
+  gssize n_finalizable_until_probe;
   guint short_at_descriptors;
 
   guint n_made_since_zeal;
@@ -215,16 +215,9 @@ guint firn_gc_type_get_space (FirnGcType *type, gsize size, gsize *cell_size);
 void firn_gc_shorten_runs (FirnGcHeap *heap);
 void firn_gc_retire_runs (FirnGcHeap *heap);
 
-/* firn-gc-visitor.c. Visits the slots that start in a range of the cell's bytes. */
-void firn_gc_cell_visit_range (gpointer cell,
-                               gsize start,
-                               gsize end,
-                               FirnGcVisitFunc func,
-                               gpointer data);
-
 /* firn-gc-marker.c. These and the other steps do about `limit` units, and say if they have finished. */
 void firn_gc_mark (FirnGcHeap *heap, gpointer cell);
-void firn_gc_mark_slot (gpointer *slot, const char *name, FirnGcEdgeKind kind, gpointer heap);
+void firn_gc_mark_roots (FirnGcHeap *heap);
 gboolean firn_gc_marker_continue (FirnGcHeap *heap, gsize limit);
 gboolean firn_gc_stack_grow (FirnGcStack *stack, gsize max_capacity);
 

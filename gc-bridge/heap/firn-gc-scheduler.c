@@ -11,7 +11,7 @@
 
 /* The clock is read after each step. */
 #define WORK_PER_STEP 1024
-#define FINALIZERS_PER_STEP 16
+#define FINALIZERS_PER_STEP 32
 
 /* A short marking leaves less garbage floating, so the pace has a floor. */
 #define MIN_MARKED_PER_POLL ((gsize) 2 * 1024 * 1024)

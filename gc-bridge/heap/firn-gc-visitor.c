@@ -2,20 +2,8 @@
 
 /* The one walk over roots and over a cell's slots, for the marker, the verifier and programs. */
 
+#include "heap/firn-gc-visitor-private.h"
 #include "heap/firn-gc-weak-private.h"
-
-struct _FirnGcVisitor
-{
-  FirnGcVisitFunc func;
-  gpointer data;
-};
-
-static inline void
-visit (const FirnGcVisitor *visitor, gpointer slot, const char *name, FirnGcEdgeKind kind)
-{
-  if (*(gpointer *) slot != NULL)
-    visitor->func (slot, name, kind, visitor->data);
-}
 
 /**
  * firn_gc_visitor_add: (skip)
@@ -30,7 +18,7 @@ firn_gc_visitor_add (FirnGcVisitor *visitor, gpointer slot, const char *name)
 {
   g_return_if_fail (visitor != NULL && slot != NULL);
 
-  visit (visitor, slot, name, FIRN_GC_EDGE_STRONG);
+  firn_gc_visit_slot (visitor, slot, name, FIRN_GC_EDGE_STRONG);
 }
 
 static void
@@ -39,35 +27,9 @@ visit_entries (const FirnGcVisitor *visitor, FirnGcEntries *entries)
   for (FirnGcEntry *entry = entries->entries; entry < entries->entries + entries->capacity; entry++)
     if (entry->key != NULL && !firn_gc_cell_is_dead (firn_gc_chunk_of (entries)->heap, entry->key))
       {
-        visit (visitor, &entry->key, "key", FIRN_GC_EDGE_WEAK);
-        visit (visitor, &entry->value, "value", FIRN_GC_EDGE_EPHEMERON);
+        firn_gc_visit_slot (visitor, &entry->key, "key", FIRN_GC_EDGE_WEAK);
+        firn_gc_visit_slot (visitor, &entry->value, "value", FIRN_GC_EDGE_EPHEMERON);
       }
-}
-
-/* A callback's slots may be anywhere, and belong to the range that starts the cell. */
-void
-firn_gc_cell_visit_range (gpointer cell,
-                          gsize start,
-                          gsize end,
-                          FirnGcVisitFunc func,
-                          gpointer data)
-{
-  const FirnGcBlock *block = firn_gc_block_of (cell);
-  const FirnGcLayout *layout = block->space->layout;
-  FirnGcVisitor visitor = { func, data };
-
-  for (const FirnGcDeclaration *field = layout->fields; field < layout->fields + layout->n_fields;
-       field++)
-    {
-      gsize field_end = firn_gc_field_get_end (field, block);
-
-      for (gsize offset = MAX (field->offset, start); offset < MIN (field_end, end);
-           offset += sizeof (gpointer))
-        visit (&visitor, (char *) cell + offset, field->name, FIRN_GC_EDGE_STRONG);
-    }
-
-  if (layout->trace != NULL && start == 0)
-    layout->trace (cell, &visitor);
 }
 
 /**
@@ -92,7 +54,7 @@ firn_gc_cell_visit (gpointer cell, FirnGcVisitFunc func, gpointer user_data)
     case FIRN_GC_ROLE_WEAK:
       if (weak->target != NULL &&
           !firn_gc_cell_is_dead (firn_gc_chunk_of (cell)->heap, weak->target))
-        visit (&visitor, &weak->target, "target", FIRN_GC_EDGE_WEAK);
+        firn_gc_visit_slot (&visitor, &weak->target, "target", FIRN_GC_EDGE_WEAK);
       break;
     case FIRN_GC_ROLE_ENTRIES:
       visit_entries (&visitor, cell);
@@ -121,11 +83,11 @@ firn_gc_heap_visit_roots (FirnGcHeap *heap, FirnGcVisitFunc func, gpointer user_
 
   for (const FirnGcInlineFrame *frame = heap->head.frames; frame != NULL; frame = frame->outer)
     for (gpointer const *each = frame->slots; *each != NULL; each++)
-      visit (&visitor, *each, "a local root", FIRN_GC_EDGE_STRONG);
+      firn_gc_visit_slot (&visitor, *each, "a local root", FIRN_GC_EDGE_STRONG);
 
   g_hash_table_iter_init (&iter, heap->roots);
   while (g_hash_table_iter_next (&iter, &slot, NULL))
-    visit (&visitor, slot, "a global root", FIRN_GC_EDGE_STRONG);
+    firn_gc_visit_slot (&visitor, slot, "a global root", FIRN_GC_EDGE_STRONG);
 
   for (guint i = 0; i < heap->roots_callbacks->len; i++)
     {

@@ -23,6 +23,35 @@ add_listener (FirnDomNode *node)
   firn_dom_node_set_user_data (node, listener);
 }
 
+/* node → store → action → handler → native listener → node */
+static void
+test_cycle_through_gobjects (void)
+{
+  FirnDomNode *document = parse ("<a><b/></a>");
+  gpointer store = g_list_store_new (G_TYPE_OBJECT);
+  gpointer action = g_simple_action_new ("save", NULL);
+  Item *listener = item_new ();
+
+  firn_gobject_collect_on_this_thread ();
+  firn_set (&listener->next, (Item *) find (document, "b"));
+  firn_signal_connect (action, "activate", G_CALLBACK (abort), listener);
+  g_list_store_append (store, action);
+  firn_dom_node_set_user_data (find (document, "a"), action);
+  firn_dom_node_set_user_data (find (document, "a"), store);
+  g_object_add_weak_pointer (action, &action);
+  g_object_unref (action);
+  g_object_unref (store);
+  firn_unref (listener);
+
+  firn_collect ();
+  g_assert_true (action != NULL && firn_dom_node_get_user_data (find (document, "a")) == store);
+
+  firn_dom_node_unref (document);
+  run_slices ();
+  g_assert_null (action);
+  assert_alive (0);
+}
+
 static void
 test_any_node_keeps_all (void)
 {
@@ -313,6 +342,7 @@ main (int argc, char **argv)
   add_test ("/lifetime/cycle-in-a-large-tree-is-a-small-group",
             test_cycle_in_a_large_tree_is_a_small_group);
   add_test ("/lifetime/document-in-use-is-skipped", test_document_in_use_is_skipped);
+  add_test ("/lifetime/cycle-through-gobjects", test_cycle_through_gobjects);
   add_test ("/lifetime/stamp-lasts-one-generation", test_stamp_lasts_one_generation);
   add_test ("/lifetime/unlinked-tree-stays-whole", test_unlinked_tree_stays_whole);
   add_test ("/lifetime/node-leaves-garbage-in-mid-collection",

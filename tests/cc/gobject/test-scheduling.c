@@ -249,6 +249,35 @@ test_no_loop_and_no_cycles (void)
   g_assert_cmpuint (stats ().heap_bytes, <, 2UL * 1024 * 1024);
 }
 
+static void
+test_declared_bytes_bring_a_collection (void)
+{
+  Node *old = node_new ();
+  g_autoptr (Node) heavy = node_new ();
+
+  firn_collect ();
+  old->next = old;
+  while (firn_run_steps (1000))
+    continue;
+  assert_nodes (2);
+
+  firn_gobject_set_cost (heavy, (gsize) 100 * 1024 * 1024, 0);
+  while (firn_run_steps (1000))
+    continue;
+  assert_nodes (1);
+}
+
+static void
+test_unsuspect (void)
+{
+  g_autoptr (Node) node = node_new ();
+  guint64 n_visited = stats ().objects_visited;
+
+  firn_gobject_unsuspect (node);
+  run_collection (FIRN_COLLECTION_QUICK, 1000);
+  g_assert_cmpuint (stats ().objects_visited, ==, n_visited);
+}
+
 static gboolean is_running;
 
 static gboolean
@@ -320,6 +349,9 @@ main (int argc, char **argv)
                     test_program_cannot_outrun_the_loop);
   add_gobject_test ("/scheduling/beside-native-allocation", test_beside_native_allocation);
   add_gobject_test ("/scheduling/no-loop-and-no-cycles", test_no_loop_and_no_cycles);
+  add_gobject_test ("/scheduling/declared-bytes-bring-a-collection",
+                    test_declared_bytes_bring_a_collection);
+  add_gobject_test ("/scheduling/unsuspect", test_unsuspect);
   add_gobject_test ("/scheduling/skip-hooks", test_skip_hooks);
   return g_test_run ();
 }

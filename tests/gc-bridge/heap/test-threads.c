@@ -303,6 +303,8 @@ test_trigger_is_corrected (void)
 static gpointer
 use_own_heap (gpointer unused)
 {
+  g_autoptr (GMainContext) context = g_main_context_new ();
+  G_GNUC_UNUSED g_autoptr (GMainContextPusher) pusher = g_main_context_pusher_new (context);
   g_autoptr (FirnGcHeap) own = firn_gc_heap_new ();
   FirnGcArray *array = firn_gc_array_new (own, 1000);
   FIRN_GC_ROOTS (own, array);
@@ -312,7 +314,7 @@ use_own_heap (gpointer unused)
       firn_gc_set (array, items[i % array->length],
                    firn_gc_string_new (own, "a string of some length, to fill the heap", -1));
       if (i % 1000 == 0)
-        g_main_context_iteration (NULL, FALSE);
+        g_main_context_iteration (context, FALSE);
     }
 
   g_assert_true (g_str_has_prefix (array->items[500], "a string"));
@@ -326,6 +328,23 @@ test_a_heap_for_each_thread (void)
 
   use_own_heap (NULL);
   g_thread_join (other);
+}
+
+static gpointer
+run_default_context (gpointer unused)
+{
+  while (g_main_context_iteration (NULL, FALSE))
+    continue;
+
+  return NULL;
+}
+
+static void
+test_other_threads_loop_does_no_work (void)
+{
+  firn_gc_heap_request_collection (heap, FIRN_GC_FULL);
+  g_thread_join (g_thread_new ("other", run_default_context, NULL));
+  g_assert_cmpuint (heap_stats ().slices, ==, 0);
 }
 
 int
@@ -342,6 +361,7 @@ main (int argc, char **argv)
                  test_nothing_waits_for_the_background);
   add_heap_test ("/finalizers/backlog-is-bounded", test_backlog_is_bounded);
   add_heap_test ("/finalizers/trigger-is-corrected", test_trigger_is_corrected);
+  add_heap_test ("/threads/other-threads-loop-does-no-work", test_other_threads_loop_does_no_work);
   add_heap_test ("/threads/a-heap-for-each", test_a_heap_for_each_thread);
   return g_test_run ();
 }
