@@ -275,12 +275,12 @@ main (int argc, char **argv)
                  get_resident_mb ());
     }
 
-  g_timeout_add_seconds (is_off ? 2 : 60, give_up, &has_given_up);
-  while (n_windows > 0 && !has_given_up)
+  g_timeout_add_seconds (60, give_up, &has_given_up);
+  while (!is_off && n_windows > 0 && !has_given_up)
     g_main_context_iteration (NULL, TRUE);
 
   firn_get_stats (&stats);
-  g_print ("At rest, with Firn %s: %u windows alive, %.0f MB. Longest pause: %.1f ms.\n",
+  g_print ("In the end, with Firn %s: %u windows alive, %.0f MB. Longest pause: %.1f ms.\n",
            is_off ? "off" : "on", n_windows, get_resident_mb (),
            (double) stats.longest_slice_us / 1000);
   return !is_off && n_windows > 0;

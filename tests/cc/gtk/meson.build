@@ -8,10 +8,13 @@ if gtk_dep.found()
     dependencies: [firn_gtk_dep, test_dep],
   )
   test('widgets', with_display, args: program, suite: 'gtk', kwargs: gtest)
+
+  # Warnings are not fatal here: on a slow machine the last window waits long enough to set off
+  # the critical of GTK's that doc/gtk.md describes.
   test(
     'windows',
     with_display,
-    args: [windows_example, '20'],
+    args: ['env', 'G_DEBUG=', windows_example, '20'],
     suite: 'examples',
     env: test_env,
     timeout: 300,
