@@ -221,34 +221,40 @@ firn_gc_run_slice (FirnGcHeap *heap, guint64 max_work)
   run_slice (heap, &all_there_is, 0, &(Amounts){ 0 });
 }
 
+/* What each poll must mark, for the marking to end within the heap's size. */
 static gsize
-get_marking_quota (FirnGcHeap *heap, gsize size)
+get_marking_need (FirnGcHeap *heap, gsize size)
 {
   const FirnGcAccounts *accounts = &heap->accounts;
-  gsize expected = accounts->old + accounts->recent / 2;
+  gsize expected = (heap->kind == FIRN_GC_FULL ? accounts->old : 0) + accounts->recent / 2;
   gsize left = MAX (expected - MIN (expected, heap->marker.marked_bytes), expected / 8);
   gsize headroom = size - MIN (size, firn_gc_get_used (heap));
 
-  /* A young collection is best over at once: all that is allocated meanwhile turns old. */
+  return left / (headroom / POLL_INTERVAL + 1) + 1;
+}
+
+/* A young collection is best over at once: all that is allocated meanwhile turns old. */
+static gsize
+get_marking_quota (FirnGcHeap *heap, gsize size)
+{
   if (heap->phase == FIRN_GC_PHASE_IDLE || heap->kind == FIRN_GC_YOUNG)
     return G_MAXSIZE;
 
-  return MAX (left / (headroom / POLL_INTERVAL + 1), MIN_MARKED_PER_POLL);
+  return MAX (get_marking_need (heap, size), MIN_MARKED_PER_POLL);
 }
 
 /* How much may be allocated on the strength of a slice that ran out of time. */
 static gsize
 get_allowance (FirnGcHeap *heap, gsize size, const Amounts *done)
 {
-  double share = (double) done->marked / (double) get_marking_quota (heap, size);
+  double share = MIN ((double) done->marked / (double) get_marking_need (heap, size), 1);
 
   if (heap->to_finalize.first != NULL)
     return MIN (done->finalized / FINALIZED_PER_BYTE, POLL_INTERVAL);
-  if (heap->phase == FIRN_GC_PHASE_IDLE)
+  if (!firn_gc_is_marking (heap))
     return POLL_INTERVAL;
 
-  return MIN (MAX ((gsize) (share * POLL_INTERVAL), done->marked / MAX_MARKED_PER_BYTE),
-              POLL_INTERVAL);
+  return CLAMP (done->marked / MAX_MARKED_PER_BYTE, (gsize) (share * POLL_INTERVAL), POLL_INTERVAL);
 }
 
 /* Dead cells' external bytes cannot be told from live ones'. So where there are many, the last
