@@ -4,7 +4,7 @@
  *
  * A container that two owners share holds one reference to each object, not two, so reporting it
  * from both could condemn a live object. GLib hides the counts that would show this. They are read
- * from structures that have not changed since 2.74, each tried on a specimen before it is believed. */
+ * from structures known from 2.74 to 2.90, each tried on a specimen before it is believed. */
 
 #pragma once
 

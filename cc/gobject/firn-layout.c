@@ -20,9 +20,7 @@ typedef struct
   GHashFunc hash;
   GEqualFunc equal;
   int n_owners;
-  int version;
-  GDestroyNotify free_key;
-  GDestroyNotify free_value;
+  GDestroyNotify rest[3]; /* the two destroy functions, after a version in some releases */
 } HashTable;
 
 typedef struct
@@ -57,6 +55,7 @@ firn_ptr_array_get_facts (const GPtrArray *array)
                                inside->free_element != NULL };
 }
 
+/* Returns the place of the value's destroy function in `rest`, or 0. */
 static gpointer
 try_hash_table (gpointer unused)
 {
@@ -65,8 +64,13 @@ try_hash_table (gpointer unused)
   g_autoptr (GHashTable) second_owner = g_hash_table_ref (table);
   const HashTable *inside = (const HashTable *) second_owner;
 
-  return GINT_TO_POINTER (inside->equal == g_str_equal && inside->n_owners == 2 &&
-                          inside->free_key == g_free && inside->free_value == g_object_unref);
+  for (gsize i = 1;
+       inside->equal == g_str_equal && inside->n_owners == 2 && i < G_N_ELEMENTS (inside->rest);
+       i++)
+    if (inside->rest[i - 1] == g_free && inside->rest[i] == g_object_unref)
+      return GSIZE_TO_POINTER (i);
+
+  return NULL;
 }
 
 FirnContainerFacts
@@ -74,12 +78,13 @@ firn_hash_table_get_facts (const GHashTable *table)
 {
   static GOnce trial = G_ONCE_INIT;
   const HashTable *inside = (const HashTable *) table;
+  gsize place = GPOINTER_TO_SIZE (g_once (&trial, try_hash_table, NULL));
 
-  if (g_once (&trial, try_hash_table, NULL) == NULL)
+  if (place == 0)
     return assumed_facts;
 
-  return (FirnContainerFacts){ TRUE, g_atomic_int_get (&inside->n_owners), inside->free_key != NULL,
-                               inside->free_value != NULL };
+  return (FirnContainerFacts){ TRUE, g_atomic_int_get (&inside->n_owners),
+                               inside->rest[place - 1] != NULL, inside->rest[place] != NULL };
 }
 
 static gpointer
