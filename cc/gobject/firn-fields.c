@@ -76,7 +76,7 @@ traverse_list (const FirnField *field, const GSList *link, FirnVisitor *visitor)
 static void
 traverse_table (const FirnField *field, GHashTable *table, FirnVisitor *visitor)
 {
-  gboolean frees_values = firn_hash_table_get_facts (table).frees_values;
+  gboolean frees_values = firn_hash_table_get_facts (table).free_value != NULL;
   GHashTableIter iter;
   gpointer key, value;
 
@@ -164,7 +164,7 @@ unlink_array (const FirnUnlinking *unlinking, GPtrArray *array)
   if (n_staying == array->len)
     return;
 
-  if (firn_ptr_array_get_facts (array).frees_values)
+  if (firn_ptr_array_get_facts (array).free_value != NULL)
     firn_unlinking_give_way (unlinking);
   else
     for (guint i = n_staying; i < array->len; i++)
@@ -221,43 +221,46 @@ is_declared (const FirnUnlinking *unlinking, gssize offset, FirnFieldKind kind)
   return FALSE;
 }
 
-/* A destroy function may change the table, so the entries are moved to another, which runs them. */
+static void
+release_from_table (gpointer element, GDestroyNotify destroy, gboolean is_reference)
+{
+  if (destroy != NULL)
+    destroy (element);
+  else if (is_reference && element != NULL)
+    firn_any_unref (element);
+}
+
+/* A destroy function may change the table, so none runs until the walk is over. Nothing is hashed
+ * either: a key may have lost what its hash is made from. */
 static void
 unlink_table (const FirnUnlinking *unlinking, const FirnField *field, GHashTable *table)
 {
   FirnContainerFacts facts = firn_hash_table_get_facts (table);
-  gboolean must_release_keys =
-      !facts.frees_keys && is_declared (unlinking, field->offset, FIRN_FIELD_HASH_KEYS);
-  gboolean must_release_values =
-      !facts.frees_values && is_declared (unlinking, field->offset, FIRN_FIELD_HASH_VALUES);
-  g_autoptr (GHashTable) doomed = NULL;
-  g_autoptr (GPtrArray) unowned = NULL;
+  gboolean owns_keys = is_declared (unlinking, field->offset, FIRN_FIELD_HASH_KEYS);
+  gboolean owns_values = is_declared (unlinking, field->offset, FIRN_FIELD_HASH_VALUES);
+  g_autoptr (GPtrArray) pairs = g_ptr_array_new ();
   GHashTableIter iter;
   gpointer key, value;
 
   g_hash_table_iter_init (&iter, table);
   while (g_hash_table_iter_next (&iter, &key, &value))
-    {
-      if (firn_unlinking_find_member (unlinking,
-                                      field->kind == FIRN_FIELD_HASH_KEYS ? key : value) == NULL)
-        continue;
+    if (firn_unlinking_find_member (unlinking, field->kind == FIRN_FIELD_HASH_KEYS ? key : value) !=
+        NULL)
+      {
+        g_hash_table_iter_steal (&iter);
+        g_ptr_array_add (pairs, key);
+        g_ptr_array_add (pairs, value);
+      }
 
-      if (doomed == NULL)
-        {
-          doomed = g_hash_table_new_similar (table);
-          unowned = g_ptr_array_new_with_free_func (firn_any_unref);
-        }
-
-      g_hash_table_iter_steal (&iter);
-      g_hash_table_insert (doomed, key, value);
-      if (must_release_keys && key != NULL)
-        g_ptr_array_add (unowned, key);
-      if (must_release_values && value != NULL && value != key)
-        g_ptr_array_add (unowned, value);
-    }
-
-  if (doomed != NULL)
+  if (pairs->len > 0)
     firn_unlinking_give_way (unlinking);
+
+  for (guint i = 0; i < pairs->len; i += 2)
+    {
+      release_from_table (pairs->pdata[i], facts.free_key, owns_keys);
+      release_from_table (pairs->pdata[i + 1], facts.free_value,
+                          owns_values && pairs->pdata[i + 1] != pairs->pdata[i]);
+    }
 }
 
 static void

@@ -79,12 +79,9 @@ static GHashTable *
 get_own_links (gpointer menu, int position)
 {
   g_autoptr (GHashTable) links = NULL;
-  FirnContainerFacts facts;
 
   G_MENU_MODEL_GET_CLASS (menu)->get_item_links (menu, position, &links);
-  facts = firn_hash_table_get_facts (links);
-
-  return facts.is_known && facts.n_owners == 2 ? links : NULL;
+  return firn_hash_table_get_facts (links).n_owners == 2 ? links : NULL;
 }
 
 static void

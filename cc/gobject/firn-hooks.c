@@ -227,12 +227,16 @@ finish_construction (guint depth, GObject *object)
   GET_HIDDEN (type, depth, constructed) (object);
 }
 
-/* No code of the program's runs in GObject's own instance_init, so its hooks, through which every
- * object in the process may pass, can let those of other classes by. */
+/* An object may have been tracked as any ancestor whose instance_init runs code of the program's,
+ * which GObject's own does not. So its hooks, through which every object in the process may pass,
+ * let most by. */
 static gboolean
-may_be_tracked (const FirnType *type, guint depth)
+may_be_tracked (const FirnType *type)
 {
-  return depth > 0 || g_atomic_int_get (&type->is_watched);
+  while (!g_atomic_int_get (&type->is_watched) && type->depth > 1)
+    type = type->parent;
+
+  return g_atomic_int_get (&type->is_watched);
 }
 
 /* Teardown code leaves fields dangling, its holders' as well as its own, so nothing is collected
@@ -255,8 +259,8 @@ static void
 dispose (guint depth, GObject *object)
 {
   FirnType *type = firn_type_get (G_OBJECT_TYPE (object));
-  gboolean is_hidden = !firn_registry_is_only_collecting_thread () &&
-                       may_be_tracked (type, depth) && firn_ledger_hide_from_owner (object);
+  gboolean is_hidden = !firn_registry_is_only_collecting_thread () && may_be_tracked (type) &&
+                       firn_ledger_hide_from_owner (object);
 
   call_inhibited (GET_HIDDEN (type, depth, dispose), object);
 
@@ -270,7 +274,7 @@ finalize (guint depth, GObject *object)
 {
   FirnType *type = firn_type_get (G_OBJECT_TYPE (object));
 
-  if (may_be_tracked (type, depth))
+  if (may_be_tracked (type))
     {
       FirnRegistryGuard guard = firn_registry_lock ();
 

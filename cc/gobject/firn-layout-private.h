@@ -12,10 +12,9 @@
 
 typedef struct
 {
-  gboolean is_known; /* if not, the rest are those of a container with one owner that frees */
-  guint n_owners;
-  gboolean frees_keys;
-  gboolean frees_values;
+  guint n_owners; /* 0 if the layout is not one that Firn knows; in doubt a container is kept */
+  GDestroyNotify free_key;
+  GDestroyNotify free_value;
 } FirnContainerFacts;
 
 FirnContainerFacts firn_ptr_array_get_facts (const GPtrArray *array);

@@ -12,16 +12,14 @@ typedef struct
   GDestroyNotify free_element;
 } PtrArray;
 
+/* In words. The count follows the equality function, and the destroy functions come soon after. */
 typedef struct
 {
-  gsize size;
-  int tallies[5];
-  gpointer arrays[3];
-  GHashFunc hash;
-  GEqualFunc equal;
-  int n_owners;
-  GDestroyNotify rest[3]; /* the two destroy functions, after a version in some releases */
-} HashTable;
+  gsize n_owners;
+  gsize free_key; /* the value's is next */
+} HashTablePlaces;
+
+#define MAX_HASH_TABLE_WORDS 16
 
 typedef struct
 {
@@ -30,7 +28,7 @@ typedef struct
   GSequence *items;
 } ListStore;
 
-static const FirnContainerFacts assumed_facts = { FALSE, 1, TRUE, TRUE };
+static const FirnContainerFacts unknown_facts = { 0, NULL, NULL };
 
 static gpointer
 try_ptr_array (gpointer unused)
@@ -49,26 +47,28 @@ firn_ptr_array_get_facts (const GPtrArray *array)
   const PtrArray *inside = (const PtrArray *) array;
 
   if (g_once (&trial, try_ptr_array, NULL) == NULL)
-    return assumed_facts;
+    return unknown_facts;
 
-  return (FirnContainerFacts){ TRUE, g_atomic_int_get (&inside->n_owners), FALSE,
-                               inside->free_element != NULL };
+  return (FirnContainerFacts){ g_atomic_int_get (&inside->n_owners), NULL, inside->free_element };
 }
 
-/* Returns the place of the value's destroy function in `rest`, or 0. */
 static gpointer
-try_hash_table (gpointer unused)
+try_hash_table (gpointer data)
 {
+  HashTablePlaces *places = data;
   g_autoptr (GHashTable) table =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_object_unref);
   g_autoptr (GHashTable) second_owner = g_hash_table_ref (table);
-  const HashTable *inside = (const HashTable *) second_owner;
+  const GCallback *words = (const GCallback *) second_owner;
 
-  for (gsize i = 1;
-       inside->equal == g_str_equal && inside->n_owners == 2 && i < G_N_ELEMENTS (inside->rest);
-       i++)
-    if (inside->rest[i - 1] == g_free && inside->rest[i] == g_object_unref)
-      return GSIZE_TO_POINTER (i);
+  for (gsize i = 1; i < MAX_HASH_TABLE_WORDS; i++)
+    if (words[i - 1] == (GCallback) g_str_equal && *(const int *) &words[i] == 2)
+      places->n_owners = i;
+    else if (words[i - 1] == (GCallback) g_free && words[i] == (GCallback) g_object_unref)
+      {
+        places->free_key = i - 1;
+        return places->n_owners > 0 ? places : NULL;
+      }
 
   return NULL;
 }
@@ -77,14 +77,14 @@ FirnContainerFacts
 firn_hash_table_get_facts (const GHashTable *table)
 {
   static GOnce trial = G_ONCE_INIT;
-  const HashTable *inside = (const HashTable *) table;
-  gsize place = GPOINTER_TO_SIZE (g_once (&trial, try_hash_table, NULL));
+  static HashTablePlaces places;
+  const GDestroyNotify *words = (const GDestroyNotify *) table;
 
-  if (place == 0)
-    return assumed_facts;
+  if (g_once (&trial, try_hash_table, &places) == NULL)
+    return unknown_facts;
 
-  return (FirnContainerFacts){ TRUE, g_atomic_int_get (&inside->n_owners),
-                               inside->rest[place - 1] != NULL, inside->rest[place] != NULL };
+  return (FirnContainerFacts){ g_atomic_int_get ((const int *) &words[places.n_owners]),
+                               words[places.free_key], words[places.free_key + 1] };
 }
 
 static gpointer

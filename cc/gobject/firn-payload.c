@@ -158,8 +158,10 @@ firn_payload_destroy (const FirnPayloadType *type, gpointer data)
     {
       FirnRegistryGuard guard = firn_registry_lock ();
       const FirnLedger *ledger = firn_ledger_find (data);
+      const FirnObject *entry = firn_registry_find (data);
 
-      if (ledger == NULL || ledger->held_by == NULL)
+      if (entry != NULL && firn_entry_get_class (entry)->payload_type != NULL &&
+          (ledger == NULL || ledger->held_by == NULL))
         firn_registry_forget (data);
       firn_registry_unlock (guard);
     }

@@ -326,34 +326,41 @@ release_cut (gpointer data)
   g_free (cut);
 }
 
-/* Invalidating a closure disconnects it, if its emitter is still there. */
-static void
-disconnect_closure (gpointer closure)
+typedef struct
 {
-  g_closure_invalidate (closure);
-  g_closure_unref (closure);
+  GWeakRef emitter;
+  gulong id;
+} Connection;
+
+/* This may run on any thread, and while GLib is taking that very emitter's handlers apart. */
+static void
+disconnect_if_there (gpointer data)
+{
+  g_autofree Connection *connection = data;
+  g_autoptr (GObject) emitter = g_weak_ref_get (&connection->emitter);
+
+  if (emitter != NULL && g_signal_handler_is_connected (emitter, connection->id))
+    g_signal_handler_disconnect (emitter, connection->id);
+
+  g_weak_ref_clear (&connection->emitter);
 }
 
-/* The object may be dying while GLib takes that very emitter's handlers apart. */
 static void
-disconnect_closure_later (gpointer closure)
-{
-  firn_releases_add (firn_collector_get (), FIRN_RELEASE_FROM_LOOP, disconnect_closure, closure);
-}
-
-static void
-disconnect_when_finalized (GObject *object, GClosure *closure)
+disconnect_when_finalized (GObject *object, const Handler *handler)
 {
   GQuark quark = g_quark_from_static_string ("firn-cut-handlers");
-  GPtrArray *closures = g_object_get_qdata (object, quark);
+  GPtrArray *connections = g_object_get_qdata (object, quark);
+  Connection *connection = g_new (Connection, 1);
 
-  if (closures == NULL)
+  if (connections == NULL)
     {
-      closures = g_ptr_array_new_with_free_func (disconnect_closure_later);
-      g_object_set_qdata_full (object, quark, closures, (GDestroyNotify) g_ptr_array_unref);
+      connections = g_ptr_array_new_with_free_func (disconnect_if_there);
+      g_object_set_qdata_full (object, quark, connections, (GDestroyNotify) g_ptr_array_unref);
     }
 
-  g_ptr_array_add (closures, g_closure_ref (closure));
+  g_weak_ref_init (&connection->emitter, handler->emitter);
+  connection->id = handler->id;
+  g_ptr_array_add (connections, connection);
 }
 
 typedef struct
@@ -402,6 +409,7 @@ disarm_holders (FirnCollector *collector, GObject *object)
       Cut cut = { g_closure_ref (handler->closure), handler->data, handler->type };
 
       g_ptr_array_add (cuts, g_memdup2 (&cut, sizeof cut));
+      disconnect_when_finalized (object, handler);
       disarm (handler);
     }
 
@@ -415,7 +423,7 @@ disarm_holders (FirnCollector *collector, GObject *object)
  *
  * Stops every recorded handler that holds the object, itself or in a payload, and releases the
  * handler's data. A handler that is running keeps its data until it has returned. The handlers
- * can still be disconnected as usual, and those that are not go after the object is finalized.
+ * can still be disconnected as usual, and those that are not go when the object is finalized.
  *
  * No other thread may be emitting or disconnecting those handlers.
  *
@@ -431,8 +439,5 @@ firn_signal_cut_handlers (gpointer object)
 
   held = g_object_ref (object);
   cuts = disarm_holders (firn_collector_get (), held);
-  for (guint i = 0; i < cuts->len; i++)
-    disconnect_when_finalized (held, ((Cut *) cuts->pdata[i])->closure);
-
   return cuts->len;
 }

@@ -365,17 +365,42 @@ hold_self (GObject *object)
   firn_signal_connect (object, "notify", G_CALLBACK (abort), object);
 }
 
+/* The second time, the class inherits the hooks of GObject itself. */
 static void
 test_tracked_in_ancestors_init (void)
 {
-  GType base = g_type_register_static_simple (G_TYPE_OBJECT, "Eager", sizeof (GObjectClass), NULL,
-                                              2 * sizeof (GObject),
-                                              (GInstanceInitFunc) (GCallback) hold_self, 0);
-  GObject *object = g_object_new (derive (base, "EagersChild", NULL), NULL);
+  static const char *const names[][2] = { { "Eager", "EagersChild" }, { "Heir", "HeirsChild" } };
 
-  g_signal_handlers_disconnect_by_data (object, object);
-  g_object_unref (object);
-  g_assert_cmpuint (stats ().things_tracked, ==, 0);
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      GType base = g_type_register_static_simple (G_TYPE_OBJECT, names[i][0], sizeof (GObjectClass),
+                                                  NULL, 2 * sizeof (GObject),
+                                                  (GInstanceInitFunc) (GCallback) hold_self, 0);
+      GObject *object = g_object_new (derive (base, names[i][1], NULL), NULL);
+      g_autoptr (GObject) plain = g_object_new (G_TYPE_OBJECT, NULL);
+
+      g_signal_handlers_disconnect_by_data (object, object);
+      g_object_unref (object);
+      g_assert_cmpuint (stats ().things_tracked, ==, 0);
+      firn_gobject_track (plain);
+    }
+}
+
+static guint
+hash_by_data (gconstpointer key)
+{
+  return ((Node *) g_object_get_data ((GObject *) key, "key"))->id;
+}
+
+static void
+test_keys_are_not_hashed_while_unlinking (void)
+{
+  Node *node = node_new ();
+
+  g_hash_table_unref (node->set);
+  node->set = g_hash_table_new_full (hash_by_data, NULL, g_object_unref, NULL);
+  link_by_data (node, node);
+  g_hash_table_add (node->set, node);
 }
 
 static void
@@ -413,6 +438,8 @@ main (int argc, char **argv)
   add_gobject_test ("/declarations/set-holds-each-object-once", test_set_holds_each_object_once);
   add_gobject_test ("/declarations/too-deep", test_too_deep);
   add_gobject_test ("/declarations/tracked-in-ancestors-init", test_tracked_in_ancestors_init);
+  add_gobject_test ("/declarations/keys-are-not-hashed-while-unlinking",
+                    test_keys_are_not_hashed_while_unlinking);
   add_gobject_test ("/declarations/callbacks", test_callbacks);
   add_gobject_test ("/declarations/stolen-data-is-no-edge", test_stolen_data_is_no_edge);
   return g_test_run ();

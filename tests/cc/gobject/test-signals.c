@@ -206,7 +206,6 @@ test_cut (void)
 
   g_object_unref (window);
   assert_nodes (2);
-  firn_collect ();
   g_assert_cmpuint (g_signal_handlers_disconnect_by_data (settings, window), ==, 0);
   g_clear_object (&settings);
 }
