@@ -32,8 +32,11 @@ typedef enum
   FIRN_PHASE_IDLE,
   FIRN_PHASE_SWEEP,
   FIRN_PHASE_FORGET_SKIPPABLE,
+  FIRN_PHASE_BLACKEN,
+  FIRN_PHASE_CENSUS,
   FIRN_PHASE_SEARCH,
   FIRN_PHASE_JUDGE,
+  FIRN_PHASE_FLOOD,
   FIRN_PHASE_CLEAN_UP,
 } FirnPhase;
 
@@ -68,6 +71,39 @@ typedef struct
   gsize sweep_position;
   FirnAddressEntry *abandoned; /* entries that other threads have ended; under the lock */
 } FirnRegistryShare;
+
+typedef enum
+{
+  FIRN_READING_NONE,
+  FIRN_READING_BEGUN,
+  FIRN_READING_COUNTED,
+} FirnReadingStage;
+
+/* The tracing collectors on this thread. See tracer/firn-tracers-private.h. */
+typedef struct
+{
+  GPtrArray *tracers;
+  FirnTracer *caller; /* the one whose allocation is running this work */
+  gboolean caller_is_waiting;
+  GQueue known_alive; /* objects whose skip hooks have said yes */
+
+  gboolean has_unread_colours;
+  gboolean has_flooded; /* since the last marking */
+  gboolean wants_loop;  /* the last reading had to leave GObjects out */
+
+  FirnReadingStage stage;
+  guint64 survived_before;
+  guint n_to_ask;        /* of the known alive */
+  guint32 walk_position; /* in the graph's second table */
+  guint32 n_vouched;     /* at the start of that */
+  FirnAddressTable grays;
+  FirnVector uncounted; /* the census has a reference to these */
+  gsize drop_position;
+
+  GHashTable *large_tallies; /* only if there is to be a flood */
+  guint32 flood_start;
+  guint32 n_seeds[2]; /* places in each table that are yet to be looked at */
+} FirnTracing;
 
 /* What objects have declared that they hold. */
 typedef struct
@@ -108,6 +144,9 @@ typedef struct
   guint descriptors; /* in use, in FIRN_DESCRIPTOR_SAMPLES parts of the limit */
   guint short_at_descriptors;
 
+  guint64 reading_allowed_at;     /* in bytes */
+  gboolean has_asked_for_marking; /* for the full collection that is due */
+
   gboolean began_at_allocation;
   guint64 began_at_total_us;
 } FirnSchedule;
@@ -146,6 +185,7 @@ struct _FirnCollector
   FirnAddressTable stand_ins;
   GPtrArray *stand_in_classes;
   FirnRegistryShare gobjects;
+  FirnTracing tracing;
   FirnCost cost;
 
   FirnPhase phase;

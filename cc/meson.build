@@ -14,6 +14,7 @@ firn_macro_headers = files(
   'firn/firn-gobject-class.h',
   'firn/firn-inline.h',
   'firn/firn-redirect.h',
+  'firn/firn-tracer.h',
   'firn/firn.h',
 )
 
@@ -53,6 +54,7 @@ firn_other_sources = firn_shared_sources + files(
   'memory/firn-heap.c',
   'memory/firn-pages.c',
   'memory/firn-vector.c',
+  'object/firn-attachment.c',
   'object/firn-class.c',
   'object/firn-edges.c',
   'object/firn-extras.c',
@@ -66,6 +68,10 @@ firn_other_sources = firn_shared_sources + files(
   'scheduler/firn-slice.c',
   'scheduler/firn-source.c',
   'scheduler/firn-thread.c',
+  'tracer/firn-alive.c',
+  'tracer/firn-census.c',
+  'tracer/firn-reading.c',
+  'tracer/firn-tracer.c',
 )
 firn_sources = firn_other_sources + firn_mutable_sources['proof'] + firn_mutable_sources['search']
 firn_includes = include_directories('.')

@@ -1,4 +1,5 @@
 firn_gc_headers = files(
+  'firn/firn-gc-bridge.h',
   'firn/firn-gc-cells.h',
   'firn/firn-gc-declare.h',
   'firn/firn-gc-heap.h',
@@ -12,14 +13,19 @@ firn_gc_headers = files(
 # The tests build the library again with a bug planted in each of these.
 firn_gc_mutable_sources = {
   'barrier': files('heap/firn-gc-barrier.c'),
+  'handle': files('bridge/firn-gc-handle.c'),
+  'reading': files('bridge/firn-gc-reading.c'),
   'weak': files('heap/firn-gc-weak.c'),
 }
 firn_gc_other_sources = firn_shared_sources + files(
+  'bridge/firn-gc-bridge.c',
+  'bridge/firn-gc-wrapper.c',
   'heap/firn-gc-allocate.c',
   'heap/firn-gc-background.c',
   'heap/firn-gc-cells.c',
   'heap/firn-gc-chunks.c',
   'heap/firn-gc-collection.c',
+  'heap/firn-gc-colours.c',
   'heap/firn-gc-heap.c',
   'heap/firn-gc-marker.c',
   'heap/firn-gc-roots.c',
@@ -32,12 +38,16 @@ firn_gc_other_sources = firn_shared_sources + files(
   'heap/firn-gc-visitor.c',
   'policy/firn-gc-proportional.c',
 )
+firn_gc_sources = firn_gc_other_sources
+foreach name, file : firn_gc_mutable_sources
+  firn_gc_sources += file
+endforeach
 firn_gc_includes = include_directories('.')
 firn_gc_c_args = library_c_args + ['-DG_LOG_DOMAIN="FirnGc"']
 
 libfirn_gc = library(
   'firn-gc-' + api_version,
-  firn_gc_other_sources + firn_gc_mutable_sources['barrier'] + firn_gc_mutable_sources['weak'],
+  firn_gc_sources,
   c_args: firn_gc_c_args,
   link_args: library_link_args,
   dependencies: firn_dep,

@@ -25,11 +25,9 @@ gboolean firn_roots_continue (FirnCollector *collector);
 gboolean firn_judge_continue (FirnCollector *collector);
 
 void firn_search (FirnCollector *collector, FirnObject *root);
-void firn_search_leave_out (FirnCollector *collector, FirnObject *object);
+
 gboolean
 firn_search_may_visit (FirnCollector *collector, FirnObject *object, FirnSkipFunc skip_hook);
-void
-firn_search_add_pending (gpointer data, FirnObject *target, const char *name, FirnEdgeFlags flags);
 
 /* For a group that is pinned and partly unlinked. */
 gboolean firn_group_is_held_from_outside (FirnCollector *collector, const FirnGroup *group);

@@ -41,16 +41,21 @@ firn_collection_begin (FirnCollector *collector, FirnCollectionKind kind)
   graph->husk = (FirnObject){ .klass = &firn_husk_class, .state = FIRN_STATE_LEAF };
   graph->stop_states = FIRN_STATE_LEAF | FIRN_STATE_SNOW_WHITE |
                        (kind == FIRN_COLLECTION_QUICK ? FIRN_STATE_OLD : 0);
-  graph->n_kinds_asked = 0;
-  graph->roots_cursor = 0;
-  graph->was_paused = graph->found_garbage = graph->is_incomplete = FALSE;
+  graph->n_not_survivors = 0;
+  graph->was_paused = graph->found_garbage = FALSE;
   graph->is_waiting_for_slice = graph->is_spoiled = FALSE;
+
+  firn_reading_begin (collector);
 }
 
 static void
 drop_graph (FirnCollector *collector)
 {
   FirnGraph *graph = &collector->graph;
+  gsize n_places = graph->tables[0].length + graph->tables[1].length;
+
+  collector->stats.objects_survived += n_places - MIN (n_places, graph->n_not_survivors);
+  firn_reading_end (collector);
 
   firn_vector_empty (&graph->tables[0]);
   firn_vector_empty (&graph->tables[1]);
@@ -114,6 +119,15 @@ begin_search (FirnCollector *collector)
 }
 
 static void
+end_judging (FirnCollector *collector)
+{
+  if (firn_alive_begin_flood (collector))
+    collector->phase = FIRN_PHASE_FLOOD;
+  else
+    drop_graph (collector);
+}
+
+static void
 finish (FirnCollector *collector)
 {
   collector->phase = FIRN_PHASE_IDLE;
@@ -132,14 +146,29 @@ finish (FirnCollector *collector)
 gboolean
 firn_collection_continue (FirnCollector *collector)
 {
+  if (firn_collector_must_blacken (collector))
+    {
+      firn_reading_blacken (collector);
+      return FALSE;
+    }
+
   switch (collector->phase)
     {
     case FIRN_PHASE_SWEEP:
-      if (collector->kind != FIRN_COLLECTION_DEEP || firn_registry_sweep (collector))
+      if (firn_census_drop (collector) &&
+          (collector->kind != FIRN_COLLECTION_DEEP || firn_registry_sweep (collector)))
         begin_forget_skippable (collector);
       break;
     case FIRN_PHASE_FORGET_SKIPPABLE:
       if (firn_purple_forget_skippable (collector))
+        collector->phase = FIRN_PHASE_BLACKEN;
+      break;
+    case FIRN_PHASE_BLACKEN:
+      if (firn_alive_continue (collector))
+        collector->phase = FIRN_PHASE_CENSUS;
+      break;
+    case FIRN_PHASE_CENSUS:
+      if (firn_census_continue (collector))
         begin_search (collector);
       break;
     case FIRN_PHASE_SEARCH:
@@ -148,10 +177,14 @@ firn_collection_continue (FirnCollector *collector)
       break;
     case FIRN_PHASE_JUDGE:
       if (firn_judge_continue (collector))
+        end_judging (collector);
+      break;
+    case FIRN_PHASE_FLOOD:
+      if (firn_alive_flood (collector))
         drop_graph (collector);
       break;
     case FIRN_PHASE_CLEAN_UP:
-      if (firn_purple_keep_survivors (collector))
+      if (firn_census_drop (collector) && firn_purple_keep_survivors (collector))
         finish (collector);
       break;
     default:

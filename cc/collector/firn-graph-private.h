@@ -45,9 +45,9 @@ typedef struct
   guint32 stop_states; /* edges to objects with these are not followed */
 
   guint32 n_to_move;   /* members of the last closed group that are still in the first table */
-  guint n_kinds_asked; /* participants that have given all their roots */
-  gsize roots_cursor;
   gsize wide_position; /* how far the last visit has got in its arrays, or 0 if it has ended */
+
+  guint32 n_not_survivors; /* places in the tables whose objects were not visited, or are gone */
 
   guint32 n_judged; /* members of the last closed group whose counts have been read again */
   guint64 judged_counts;
@@ -62,8 +62,7 @@ typedef struct
   gboolean root_was_paused;
   gboolean was_paused;
   gboolean found_garbage;
-  gboolean is_spoiled;    /* something was left out because it came up at an allocation */
-  gboolean is_incomplete; /* a holder of things with no count may have been left out */
+  gboolean is_spoiled; /* something was left out because it came up at an allocation */
 } FirnGraph;
 
 static inline FirnObject **

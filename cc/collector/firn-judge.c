@@ -10,14 +10,7 @@ static gboolean
 is_surely_held (const FirnGraph *graph, const FirnGroup *group)
 {
   return !graph->found_garbage && group->counts > group->edges &&
-         (group->traits & (FIRN_TRAIT_UNCOUNTED | FIRN_TRAIT_DOUBTFUL)) == 0;
-}
-
-static gboolean
-can_be_judged_now (const FirnCollector *collector, const FirnGroup *group)
-{
-  return firn_traits_are_safe (collector, group->traits) &&
-         !((group->traits & FIRN_TRAIT_UNCOUNTED) != 0 && collector->graph.is_incomplete);
+         (group->traits & FIRN_TRAIT_DOUBTFUL) == 0;
 }
 
 /* Sums the members' counts again, in slices, so that a large live group never costs a long step.
@@ -54,7 +47,7 @@ postpone (FirnCollector *collector, const FirnGroup *group)
 {
   FirnObject *member = firn_group_get_member (&collector->graph, group, 0);
 
-  collector->graph.is_spoiled |= !firn_traits_are_safe (collector, group->traits);
+  collector->graph.is_spoiled = TRUE;
 
   /* A member that has died has made a suspect of another already. */
   if (firn_object_is_held (member))
@@ -112,7 +105,7 @@ judge (FirnCollector *collector, FirnGroup *group)
   if (is_surely_held (&collector->graph, group) || collector->report_mode != FIRN_REPORT_OFF)
     return TRUE;
 
-  if (!can_be_judged_now (collector, group))
+  if (!firn_traits_are_safe (collector, group->traits))
     {
       postpone (collector, group);
       return TRUE;
@@ -136,6 +129,7 @@ firn_judge_continue (FirnCollector *collector)
   while (graph->closed.length > 0)
     {
       if (firn_slice_is_over (&collector->slice) || firn_collector_has_dead (collector) ||
+          firn_collector_must_blacken (collector) ||
           !judge (collector, firn_vector_top (&graph->closed, FirnGroup)))
         return FALSE;
 
@@ -146,5 +140,5 @@ firn_judge_continue (FirnCollector *collector)
       collector->slice.work++;
     }
 
-  return TRUE;
+  return !firn_collector_has_dead (collector);
 }

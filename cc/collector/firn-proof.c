@@ -38,7 +38,7 @@ read_count (gpointer data, FirnObject *member)
   /* A payload cannot be pinned, and goes with the last handler that holds it. */
   if (counter->is_pinned && member == &counter->collector->graph.husk)
     return;
-  if (counter->is_pinned && !firn_object_has_trait (member, FIRN_TRAIT_UNCOUNTED))
+  if (counter->is_pinned)
     count--;
 
   counter->has_changed |= !firn_object_is_held (member) || count > G_MAXUINT32;

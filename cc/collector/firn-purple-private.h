@@ -4,6 +4,7 @@
 
 #include "collector/firn-snow-white-private.h"
 #include "object/firn-stand-in-private.h"
+#include "tracer/firn-tracers-private.h"
 
 /* Each returns whether it has finished. */
 gboolean firn_purple_forget_skippable (FirnCollector *collector);
@@ -65,6 +66,9 @@ firn_node_ask_skip_hook (FirnCollector *collector, FirnObject *object, FirnSkipF
   if (hook == NULL || (collector->debug & FIRN_DEBUG_NO_SKIP) != 0 ||
       !hook (firn_node_get_subject (object)))
     return FALSE;
+
+  if (firn_collector_has_tracers (collector))
+    firn_alive_remember (collector, object);
 
   collector->stats.objects_skipped++;
   return TRUE;

@@ -7,11 +7,15 @@
 static gboolean
 can_skip (FirnCollector *collector, FirnObject *object)
 {
-  if (G_LIKELY (object->klass->can_skip == NULL))
-    return FALSE;
+  if (G_UNLIKELY (object->klass->can_skip != NULL))
+    {
+      firn_collector_charge_participant (collector, object->klass);
+      if (firn_node_ask_skip_hook (collector, object, object->klass->can_skip))
+        return TRUE;
+    }
 
-  firn_collector_charge_participant (collector, object->klass);
-  return firn_node_ask_skip_hook (collector, object, object->klass->can_skip);
+  return G_UNLIKELY (firn_collector_has_tracers (collector)) &&
+         firn_alive_ask_tracers (collector, object);
 }
 
 static void

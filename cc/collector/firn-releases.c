@@ -31,10 +31,7 @@ firn_releases_add_field (FirnCollector *collector,
                          const FirnParticipant *participant,
                          gpointer thing)
 {
-  if (participant->get_count != NULL)
-    firn_releases_add (collector, firn_releases_get_queue (participant), participant->unref, thing);
-  else
-    firn_participant_release (participant, thing);
+  firn_releases_add (collector, firn_releases_get_queue (participant), participant->unref, thing);
 }
 
 void

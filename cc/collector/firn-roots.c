@@ -1,10 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Where the search starts: the suspects, then in a full collection every object, and last the
- * roots that participants add. */
+/* Where the search starts: the suspects, and then in a full collection every object. */
 
 #include "collector/firn-collection-private.h"
-#include "object/firn-edges-private.h"
 
 /* Snow white objects are freed while they are still in the cache. */
 #define SNOW_WHITE_BATCH 256
@@ -65,59 +63,14 @@ try_next_cells (FirnCollector *collector)
     begin_root (collector, root);
 }
 
-/* Its edges may be all the count that a thing has, so it is not skipped, and if it cannot be
- * visited no such thing is judged. A leaf that is still unsafe to touch may have edges left. */
-static void
-try_extra_root (FirnCollector *collector)
-{
-  FirnObject *object = firn_stack_pop (&collector->graph.pending);
-
-  collector->slice.work++;
-  if (firn_graph_has (&collector->graph, object))
-    return;
-
-  if (!is_new_root (&collector->graph, object))
-    collector->graph.is_incomplete |= (object->state & FIRN_STATE_LEAF) == 0 ||
-                                      !firn_traits_are_safe (collector, object->klass->traits);
-  else if (firn_search_may_visit (collector, object, NULL))
-    firn_search (collector, object);
-}
-
-static void
-ask_for_extra_roots (FirnCollector *collector)
-{
-  FirnGraph *graph = &collector->graph;
-  const FirnClass *klass = g_ptr_array_index (collector->stand_in_classes, graph->n_kinds_asked);
-  FirnVisitor visitor = firn_visitor_make (collector, firn_search_add_pending, collector);
-
-  collector->slice.work++;
-  if (klass->participant->add_roots != NULL)
-    {
-      if (!firn_traits_are_safe (collector, klass->traits))
-        graph->is_incomplete = TRUE;
-      else if (klass->participant->add_roots (&graph->roots_cursor, &visitor))
-        return;
-    }
-
-  graph->n_kinds_asked++;
-  graph->roots_cursor = 0;
-}
-
 /* Takes a step towards the next root, or returns FALSE if there are none left. */
 static gboolean
 try_next_root (FirnCollector *collector)
 {
-  FirnGraph *graph = &collector->graph;
-
   if (collector->purple.roots.length > 0)
     try_suspect (collector);
   else if (collector->heap.cursor.slab_link != NULL)
     try_next_cells (collector);
-  else if (graph->pending.length > 0)
-    try_extra_root (collector);
-  else if (collector->kind != FIRN_COLLECTION_QUICK &&
-           graph->n_kinds_asked < collector->stand_in_classes->len)
-    ask_for_extra_roots (collector);
   else
     return FALSE;
 
@@ -130,8 +83,7 @@ firn_roots_continue (FirnCollector *collector)
   if (collector->graph.open.length > 0)
     firn_search (collector, NULL);
 
-  /* The dead must have released their edges before the judge subtracts any from what was seen. */
-  while (!firn_slice_is_over (&collector->slice) &&
+  while (!firn_slice_is_over (&collector->slice) && !firn_collector_must_blacken (collector) &&
          collector->snow_white.length +
                  firn_releases_count_due (collector, collector->slice.safe_point) <
              SNOW_WHITE_BATCH)

@@ -41,11 +41,8 @@ may_look_at (const FirnCollector *collector, const FirnObject *object)
 static FirnTraits
 count_untallied_edge (FirnCollector *collector, FirnObject *target)
 {
-  if (firn_object_has_trait (target, FIRN_TRAIT_UNCOUNTED))
-    {
-      ++*firn_stand_in_get_edges_in (target);
-      return 0;
-    }
+  if (collector->tracing.large_tallies != NULL)
+    firn_alive_add_to_tally (collector, target, -1);
 
   if (!firn_traits_are_safe (collector, target->klass->traits) ||
       firn_node_get_count (collector, target) > MAX_TALLY)
@@ -104,8 +101,8 @@ add_edge (gpointer data, FirnObject *target, const char *name, FirnEdgeFlags fla
     }
 }
 
-void
-firn_search_add_pending (gpointer data, FirnObject *target, const char *name, FirnEdgeFlags flags)
+static void
+add_pending (gpointer data, FirnObject *target, const char *name, FirnEdgeFlags flags)
 {
   FirnCollector *collector = data;
 
@@ -152,7 +149,7 @@ static void
 visit_window (FirnCollector *collector, FirnObject *object)
 {
   FirnGraph *graph = &collector->graph;
-  FirnVisitor visitor = firn_visitor_make (collector, firn_search_add_pending, collector);
+  FirnVisitor visitor = firn_visitor_make (collector, add_pending, collector);
 
   visitor.window = (FirnWindow){ graph->wide_position, FIRN_WINDOW_LENGTH };
   firn_edges_visit_others (object, &visitor);
@@ -163,8 +160,7 @@ visit_window (FirnCollector *collector, FirnObject *object)
 static guint64
 begin_unusual_visit (FirnCollector *collector, FirnObject *object, gboolean by_edge)
 {
-  if (firn_object_has_trait (object, FIRN_TRAIT_UNCOUNTED))
-    *firn_stand_in_get_edges_in (object) = by_edge;
+  guint64 count;
 
   if (object->klass->participant == &firn_gobject_participant)
     collector->graph.n_gobjects++;
@@ -173,7 +169,20 @@ begin_unusual_visit (FirnCollector *collector, FirnObject *object, gboolean by_e
 
   visit_window (collector, object);
 
-  return firn_node_get_count (collector, object);
+  count = firn_node_get_count (collector, object);
+  if (count > MAX_TALLY && collector->tracing.large_tallies != NULL)
+    firn_alive_add_to_tally (collector, object, (gssize) count - by_edge);
+
+  return count;
+}
+
+/* Leaving an object out is safe: its references then count as coming from outside. */
+static void
+leave_out (FirnCollector *collector, FirnObject *object)
+{
+
+  collector->graph.is_spoiled |= !firn_traits_are_safe (collector, object->klass->traits);
+  firn_purple_postpone (collector, object);
 }
 
 /* Goes on through the arrays of the last object visited. If that has been freed, it has none. */
@@ -188,7 +197,7 @@ continue_wide_visit (FirnCollector *collector)
   else
     {
       graph->wide_position = 0;
-      firn_search_leave_out (collector, object);
+      leave_out (collector, object);
     }
 }
 
@@ -205,7 +214,8 @@ visit (FirnCollector *collector, FirnGroup *group, FirnObject *object, gboolean 
   Edges edges = { .collector = collector, .lowest = index, .traits = klass->traits };
 
   if (G_UNLIKELY ((klass->traits & FIRN_TRAIT_OTHER_EDGES) != 0 ||
-                  (object->state & FIRN_STATE_SPILLED) != 0 || count > MAX_TALLY))
+                  (object->state & (FIRN_STATE_SPILLED | FIRN_STATE_ATTACHED)) != 0 ||
+                  count > MAX_TALLY))
     {
       count = begin_unusual_visit (collector, object, by_edge);
       tally = count > 0 && count <= MAX_TALLY ? count - by_edge : 0;
@@ -236,25 +246,13 @@ visit (FirnCollector *collector, FirnGroup *group, FirnObject *object, gboolean 
   return edges.next;
 }
 
-/* Leaving an object out is safe: its references then count as coming from outside. */
-void
-firn_search_leave_out (FirnCollector *collector, FirnObject *object)
-{
-  collector->graph.is_incomplete = TRUE;
-  collector->graph.is_spoiled |= !firn_traits_are_safe (collector, object->klass->traits);
-  firn_purple_postpone (collector, object);
-}
-
 gboolean
 firn_search_may_visit (FirnCollector *collector, FirnObject *object, FirnSkipFunc skip_hook)
 {
-  FirnTraits traits = object->klass->traits;
-
-  if (firn_traits_are_safe (collector, traits) &&
-      ((traits & FIRN_TRAIT_UNCOUNTED) == 0 || collector->kind != FIRN_COLLECTION_QUICK))
+  if (firn_traits_are_safe (collector, object->klass->traits))
     return !firn_node_ask_skip_hook (collector, object, skip_hook);
 
-  firn_search_leave_out (collector, object);
+  leave_out (collector, object);
   return FALSE;
 }
 
@@ -293,15 +291,14 @@ take_pending_edge (FirnCollector *collector, FirnGroup *group)
 static inline gboolean
 needs_judging (const FirnGroup *group)
 {
-  return group->edges > 0 || (group->traits & (FIRN_TRAIT_UNCOUNTED | FIRN_TRAIT_DOUBTFUL)) != 0;
+  return group->edges > 0 || (group->traits & FIRN_TRAIT_DOUBTFUL) != 0;
 }
 
 /* A root's group has no edge into it from the graph, so nothing else has to go first. */
 static gboolean
 can_go_at_once (const FirnCollector *collector, const FirnGroup *group)
 {
-  return group->edges == group->counts &&
-         (group->traits & (FIRN_TRAIT_UNCOUNTED | FIRN_TRAIT_DOUBTFUL)) == 0 &&
+  return group->edges == group->counts && (group->traits & FIRN_TRAIT_DOUBTFUL) == 0 &&
          !collector->graph.root_was_paused && collector->report_mode == FIRN_REPORT_OFF &&
          firn_group_fits_in_step (collector, group);
 }
@@ -351,8 +348,13 @@ close_root_group (FirnCollector *collector, FirnGroup *group)
     }
   else if (is_proved (collector, group))
     {
+      guint32 n_not_survivors = graph->n_not_survivors;
+
       if (firn_group_unlink (collector, group))
-        firn_vector_drop (&graph->tables[0], gpointer, group->size);
+        {
+          firn_vector_drop (&graph->tables[0], gpointer, group->size);
+          graph->n_not_survivors = n_not_survivors;
+        }
       else
         *firn_vector_push (&graph->closed, FirnGroup) = *group;
       return;

@@ -16,7 +16,10 @@ firn_cell_retire_slowly (FirnCollector *collector, FirnObject *cell)
   if ((cell->state & FIRN_STATE_EXTRAS) != 0)
     firn_extras_remove (collector, cell);
   if (firn_graph_has (graph, cell))
-    *firn_graph_get_place (graph, cell->index) = &graph->husk;
+    {
+      *firn_graph_get_place (graph, cell->index) = &graph->husk;
+      graph->n_not_survivors++;
+    }
 
   /* The pending edges of a paused search may lead to any cell at all. [husk] */
   if ((cell->state & FIRN_STATE_BUFFERED) == 0 && graph->pending.length > 0)

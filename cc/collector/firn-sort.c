@@ -176,8 +176,7 @@ hold_back_if_heavy (Walk *walk, Node *node)
   guint32 height = 0, weight = 0;
 
   /* The others die one at a time, from a stack. */
-  if (!firn_object_has_trait (member, FIRN_TRAIT_UNSAFE_AT_ALLOCATION) ||
-      firn_object_has_trait (member, FIRN_TRAIT_UNCOUNTED))
+  if (!firn_object_has_trait (member, FIRN_TRAIT_UNSAFE_AT_ALLOCATION))
     return;
 
   for (guint32 i = position > 0 ? get_node (walk, position - 1)->end_edge : 0; i < node->end_edge;

@@ -84,6 +84,7 @@ free_outright (FirnCollector *collector, const FirnGroup *group)
 
   firn_group_for_each (&collector->graph, group, free_member, collector);
   collector->stats.objects_freed += group->size;
+  collector->graph.n_not_survivors += group->size;
 }
 
 static void
@@ -93,7 +94,7 @@ pin_and_condemn (gpointer collector, FirnObject *member)
 
   if (participant == NULL)
     firn_inline_ref (member);
-  else if (participant->get_count != NULL)
+  else
     participant->ref (firn_stand_in_get_thing (member));
 
   condemn (collector, member);
@@ -162,7 +163,6 @@ static void
 queue_last_pin (gpointer collector, FirnObject *member)
 {
   if (firn_object_has_trait (member, FIRN_TRAIT_STAND_IN) &&
-      !firn_object_has_trait (member, FIRN_TRAIT_UNCOUNTED) &&
       firn_node_get_count (collector, member) == 1)
     {
       firn_releases_add_pin (collector, firn_releases_get_queue (member->klass->participant),
@@ -190,8 +190,7 @@ unpin (FirnCollector *collector, const FirnGroup *group, guint32 position, gbool
       return;
     }
 
-  if ((member->state & FIRN_STATE_MEMBER) == 0 &&
-      !firn_object_has_trait (member, FIRN_TRAIT_UNCOUNTED))
+  if ((member->state & FIRN_STATE_MEMBER) == 0)
     member->klass->participant->unref (firn_stand_in_get_thing (member));
   if (firn_group_get_member (&collector->graph, group, position) != member)
     return;
@@ -284,7 +283,9 @@ firn_group_unlink (FirnCollector *collector, FirnGroup *group)
   /* An object outside the group may have a last-release hook. */
   firn_registry_let_go (collector);
 
-  if ((group->traits & FIRN_TRAIT_OWNS_MORE) == 0 && firn_group_fits_in_step (collector, group))
+  /* A flood will look at every place in the graph, so none may be left dangling. */
+  if ((group->traits & FIRN_TRAIT_OWNS_MORE) == 0 && firn_group_fits_in_step (collector, group) &&
+      collector->tracing.large_tallies == NULL)
     free_outright (collector, group);
   else
     unlink_plainly (collector, group);

@@ -37,7 +37,7 @@ count_edge (gpointer data, FirnObject *target, const char *name, FirnEdgeFlags f
   if (!firn_object_is_owned_by (target, audit->collector))
     return;
   if (!firn_cell_is_free (target) &&
-      (firn_object_has_trait (target, FIRN_TRAIT_UNCOUNTED) ||
+      (firn_object_has_trait (target, FIRN_TRAIT_TRACED) ||
        !firn_traits_are_safe (audit->collector, target->klass->traits)))
     return;
 
@@ -201,7 +201,8 @@ check_heap (FirnCollector *collector)
                 (object->state & FIRN_STATE_SNOW_WHITE) != 0 ||
                 firn_object_has_trait (object, FIRN_TRAIT_PART));
 
-      if (firn_traits_are_safe (collector, object->klass->traits))
+      if (firn_traits_are_safe (collector, object->klass->traits) &&
+          !firn_object_has_trait (object, FIRN_TRAIT_TRACED))
         g_ptr_array_add (holders, object);
     }
 

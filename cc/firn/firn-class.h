@@ -35,6 +35,9 @@ typedef enum
   FIRN_DECLARES_CAN_SKIP_THIS,
   FIRN_DECLARES_PART_OF,
   FIRN_DECLARES_DISMANTLE,
+  FIRN_DECLARES_GET_ATTACHMENTS,
+  FIRN_DECLARES_SET_ATTACHMENTS,
+  FIRN_DECLARES_BLACKEN,
 } FirnDeclarationKind;
 
 typedef struct
@@ -128,6 +131,10 @@ FIRN_API const FirnClass *firn_class_new (const char *name,
 #define FIRN_CAN_SKIP_THIS(function)  FIRN_INLINE_HOOK (FIRN_DECLARES_CAN_SKIP_THIS, function, gboolean, FirnSelf *)
 #define FIRN_PART_OF(function)        FIRN_INLINE_HOOK (FIRN_DECLARES_PART_OF, function, gpointer, FirnSelf *)
 #define FIRN_DISMANTLE(function)      FIRN_INLINE_HOOK (FIRN_DECLARES_DISMANTLE, function, gsize, FirnSelf *, gsize)
+#define FIRN_BLACKEN(function)        FIRN_INLINE_HOOK (FIRN_DECLARES_BLACKEN, function, void, FirnSelf *)
+#define FIRN_ATTACHMENTS(get, set) \
+  FIRN_INLINE_HOOK (FIRN_DECLARES_GET_ATTACHMENTS, get, FirnAttachment *, FirnSelf *), \
+  FIRN_INLINE_HOOK (FIRN_DECLARES_SET_ATTACHMENTS, set, void, FirnSelf *, FirnAttachment *)
 
 /* For a header: declares prefix_get_class() and g_autoptr (Type). */
 #define FIRN_DECLARE_CLASS(Type, prefix) \

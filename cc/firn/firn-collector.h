@@ -33,6 +33,7 @@ typedef enum
  * @groups_unlinked: groups that were proved garbage and unlinked
  * @objects_unlinked: the objects and things in those groups
  * @objects_visited: objects and things that collections have traversed
+ * @objects_survived: those of them that outlived the collection
  * @objects_skipped: the times that a skip hook said yes
  * @quick_collections: quick collections finished
  * @deep_collections: deep collections finished
@@ -56,6 +57,7 @@ typedef struct
   guint64 groups_unlinked;
   guint64 objects_unlinked;
   guint64 objects_visited;
+  guint64 objects_survived;
   guint64 objects_skipped;
   guint64 quick_collections;
   guint64 deep_collections;
@@ -67,7 +69,7 @@ typedef struct
   guint64 total_us;
 
   /*< private >*/
-  guint64 padding[14];
+  guint64 padding[13];
 } FirnStats;
 
 typedef struct _FirnInhibitor FirnInhibitor;

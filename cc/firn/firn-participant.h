@@ -25,15 +25,13 @@ typedef enum
  * FirnParticipant:
  * @name: the name of the kind, for messages
  * @flags: where the collector may touch the things
- * @get_count: returns the number of references to a thing; `NULL` for things with no count
- * @ref: adds a reference, to pin a thing while it is unlinked; `NULL` for things with no count
- * @unref: releases a reference; `NULL` for things with no count
+ * @get_count: returns the number of references to a thing
+ * @ref: adds a reference, to pin a thing while it is unlinked
+ * @unref: releases a reference
  * @traverse: reports each reference that a thing owns, and changes nothing
  * @unlink: releases the references that belong to one stage, and leaves the thing valid
  * @get_name: optional; returns a more exact name than @name
  * @confirm: optional; returns `FALSE` to keep a thing that the recount has proved garbage
- * @add_roots: optional; reports a few more roots, keeps its place in the cursor, which starts at 0,
- *   and returns `FALSE` when there are none left
  * @can_skip: optional; returns `TRUE` to drop a surely live thing from the purple buffer
  * @can_skip_in_cc: optional; returns `TRUE` if a surely live thing need not be a root
  * @can_skip_this: optional; returns `TRUE` if an edge to a surely live thing need not be followed
@@ -56,7 +54,6 @@ struct _FirnParticipant
 
   const char *(*get_name) (gpointer thing);
   gboolean (*confirm) (gpointer thing);
-  gboolean (*add_roots) (gsize *cursor, FirnVisitor *visitor);
 
   gboolean (*can_skip) (gpointer thing);
   gboolean (*can_skip_in_cc) (gpointer thing);
@@ -70,7 +67,6 @@ FIRN_API void firn_participant_track (const FirnParticipant *participant, gpoint
 FIRN_API void firn_participant_suspect (const FirnParticipant *participant, gpointer thing);
 FIRN_API void firn_participant_unsuspect (const FirnParticipant *participant, gpointer thing);
 FIRN_API void firn_participant_forget (const FirnParticipant *participant, gpointer thing);
-FIRN_API void firn_participant_release (const FirnParticipant *participant, gpointer thing);
 FIRN_API gboolean firn_participant_is_condemned (const FirnParticipant *participant,
                                                  gpointer thing);
 FIRN_API void firn_participant_set_cost (const FirnParticipant *participant,

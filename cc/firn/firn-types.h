@@ -12,6 +12,7 @@ G_BEGIN_DECLS
 #define FIRN_API extern
 #endif
 
+typedef struct _FirnAttachment FirnAttachment;
 typedef struct _FirnClass FirnClass;
 typedef struct _FirnObject FirnObject;
 typedef struct _FirnParticipant FirnParticipant;

@@ -17,4 +17,5 @@
 #include <firn/firn-class.h>
 #include <firn/firn-gobject-class.h>
 #include <firn/firn-inline.h>
+#include <firn/firn-tracer.h>
 #endif

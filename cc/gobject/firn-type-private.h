@@ -12,6 +12,7 @@ typedef enum
 {
   FIRN_STAGE_HANDLERS,         /* disarmed; native objects are unlinked here too */
   FIRN_STAGE_DESTROY_HANDLERS, /* run early, then disarmed */
+  FIRN_STAGE_TRACED,           /* FIRN_EDGE_TRACED */
   FIRN_STAGE_CONTAINERS,       /* with object data and callback fields */
   FIRN_STAGE_CALLBACKS,        /* unlink callbacks and adapters */
   FIRN_STAGE_FIELDS,           /* as few as break the cycles */

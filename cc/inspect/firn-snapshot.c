@@ -19,7 +19,7 @@ can_be_read (const FirnCollector *collector, const FirnObject *object)
 {
   return firn_object_is_owned_by (object, collector) && !firn_cell_is_free (object) &&
          firn_object_is_held (object) && firn_traits_are_safe (collector, object->klass->traits) &&
-         !firn_object_has_trait (object, FIRN_TRAIT_UNCOUNTED);
+         !firn_object_has_trait (object, FIRN_TRAIT_TRACED);
 }
 
 static guint

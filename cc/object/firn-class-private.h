@@ -17,7 +17,7 @@ typedef enum
   FIRN_TRAIT_SKIPS = 1 << 4,
   FIRN_TRAIT_PART = 1 << 5,
   FIRN_TRAIT_STAND_IN = 1 << 6,
-  FIRN_TRAIT_UNCOUNTED = 1 << 7,
+  FIRN_TRAIT_TRACED = 1 << 7, /* a stand-in of the census's, which is its own thing */
   FIRN_TRAIT_UNSAFE_AT_ALLOCATION = 1 << 8,
   FIRN_TRAIT_OWNS_MORE = 1 << 9, /* freeing takes more than releasing those fields */
 
@@ -54,6 +54,9 @@ struct _FirnClass
   FirnSkipFunc can_skip_this;
   gpointer (*get_owner) (gpointer part);
   gsize (*dismantle) (gpointer owner, gsize limit);
+  FirnAttachment *(*get_attachments) (gpointer part);
+  void (*set_attachments) (gpointer part, FirnAttachment *first);
+  void (*blacken) (gpointer holder);
 
   const char *name;
   gsize size;

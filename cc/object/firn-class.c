@@ -94,6 +94,15 @@ add_declaration (FirnClass *klass, const FirnDeclaration *declaration)
     case FIRN_DECLARES_DISMANTLE:
       klass->dismantle = (gsize (*) (gpointer, gsize)) declaration->callback;
       break;
+    case FIRN_DECLARES_GET_ATTACHMENTS:
+      klass->get_attachments = (FirnAttachment * (*) (gpointer)) declaration->callback;
+      break;
+    case FIRN_DECLARES_SET_ATTACHMENTS:
+      klass->set_attachments = (void (*) (gpointer, FirnAttachment *)) declaration->callback;
+      break;
+    case FIRN_DECLARES_BLACKEN:
+      klass->blacken = (void (*) (gpointer)) declaration->callback;
+      break;
     default:
       klass->others[klass->n_others++] = *declaration;
       klass->traits |= FIRN_TRAIT_OWNS_MORE;

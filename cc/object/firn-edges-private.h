@@ -99,7 +99,8 @@ static FIRN_ALWAYS_INLINE void
 firn_edges_visit (FirnCollector *collector, FirnObject *object, FirnEdgeFunc func, gpointer data)
 {
   firn_edges_visit_refs (object, func, data);
-  if (G_UNLIKELY (firn_object_has_trait (object, FIRN_TRAIT_OTHER_EDGES)))
+  if (G_UNLIKELY (firn_object_has_trait (object, FIRN_TRAIT_OTHER_EDGES) ||
+                  (object->state & FIRN_STATE_ATTACHED) != 0))
     {
       FirnVisitor visitor = firn_visitor_make (collector, func, data);
 

@@ -4,6 +4,7 @@
 
 #include "collector/firn-releases-private.h"
 #include "gobject/firn-registry-private.h"
+#include "object/firn-extras-private.h"
 #include "object/firn-stand-in-private.h"
 
 typedef struct
@@ -99,6 +100,10 @@ firn_edges_visit_others (FirnObject *object, FirnVisitor *visitor)
     }
   else if (klass->get_owner != NULL && firn_object_is_held (object))
     visitor->func (visitor->data, klass->get_owner (object), "owner", FIRN_EDGE_KEPT); /* [part] */
+
+  if (is_first && (object->state & FIRN_STATE_ATTACHED) != 0 && klass->get_attachments == NULL)
+    visitor->func (visitor->data, &firn_extras_get (visitor->collector, object)->attachments->base,
+                   "attachments", FIRN_EDGE_KEPT);
 
   for (guint i = 0; is_first && i < klass->n_others; i++)
     visit_declaration (object, &klass->others[i], visitor);

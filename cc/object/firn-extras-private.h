@@ -12,6 +12,8 @@ typedef struct
   FirnWeakRef *weak_ref; /* not counted */
   guint64 spilled_count;
   FirnCost cost;
+  FirnAttachment *attachments;
+  GList in_known_alive;       /* with no data while it is not */
   FirnReportMode reported_as; /* garbage, or held; otherwise off */
 } FirnExtras;
 

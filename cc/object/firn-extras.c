@@ -34,6 +34,10 @@ firn_extras_remove (FirnCollector *collector, FirnObject *object)
 
   if (extras->weak_ref != NULL)
     extras->weak_ref->target = NULL;
+  if (extras->attachments != NULL)
+    firn_unref (extras->attachments);
+  if (extras->in_known_alive.data != NULL)
+    g_queue_unlink (&collector->tracing.known_alive, &extras->in_known_alive);
 
   collector->cost.bytes -= extras->cost.bytes;
   collector->cost.resources -= extras->cost.resources;

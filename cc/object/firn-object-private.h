@@ -5,7 +5,7 @@
 #include "firn-private.h"
 #include "object/firn-class-private.h"
 
-/* An object's state: twelve flags, two spare bits, the search's tally, and the count. */
+/* An object's state: thirteen flags, a spare bit, the search's tally, and the count. */
 enum
 {
   FIRN_STATE_PURPLE = FIRN_INLINE_PURPLE,     /* the count fell, and has not risen since */
@@ -15,11 +15,12 @@ enum
   FIRN_STATE_SNOW_WHITE = 1 << 4,             /* [snow-white] */
   FIRN_STATE_CONDEMNED = 1 << 5,              /* proved garbage */
   FIRN_STATE_FINALIZED = 1 << 6,
-  FIRN_STATE_EXTRAS = 1 << 7,   /* has an entry in the table of extras */
-  FIRN_STATE_SPILLED = 1 << 8,  /* part of the count is there */
-  FIRN_STATE_MEMBER = 1 << 9,   /* of the group that this step is recounting or freeing */
-  FIRN_STATE_HOOKED = 1 << 10,  /* its class has a say in its last release */
-  FIRN_STATE_RESTING = 1 << 11, /* a hook has had it kept */
+  FIRN_STATE_EXTRAS = 1 << 7,    /* has an entry in the table of extras */
+  FIRN_STATE_SPILLED = 1 << 8,   /* part of the count is there */
+  FIRN_STATE_MEMBER = 1 << 9,    /* of the group that this step is recounting or freeing */
+  FIRN_STATE_HOOKED = 1 << 10,   /* its class has a say in its last release */
+  FIRN_STATE_RESTING = 1 << 11,  /* a hook has had it kept */
+  FIRN_STATE_ATTACHED = 1 << 12, /* it has attachments */
   FIRN_STATE_TALLY_ONE = 1 << 14,
   FIRN_STATE_TALLY = FIRN_INLINE_ONE - FIRN_STATE_TALLY_ONE,
   FIRN_STATE_ONE = FIRN_INLINE_ONE,
@@ -123,5 +124,6 @@ static inline void
 firn_object_restore_edges (FirnObject *object)
 {
   object->state &= ~(FIRN_STATE_LEAF | FIRN_STATE_PURPLE);
-  object->state |= object->klass->head.initial_state & FIRN_STATE_LEAF;
+  if ((object->state & FIRN_STATE_ATTACHED) == 0)
+    object->state |= object->klass->head.initial_state & FIRN_STATE_LEAF;
 }

@@ -91,30 +91,6 @@ firn_participant_forget (const FirnParticipant *participant, gpointer thing)
 }
 
 /**
- * firn_participant_release:
- * @participant: the kind of @thing, which has no count
- * @thing: (not nullable): a thing
- *
- * Says that one reported reference to a thing with no count has gone. The thing becomes a suspect.
- */
-void
-firn_participant_release (const FirnParticipant *participant, gpointer thing)
-{
-  FirnCollector *collector = firn_collector_get ();
-  FirnObject *stand_in;
-
-  g_return_if_fail (participant != NULL && participant->get_count == NULL && thing != NULL);
-
-  stand_in = firn_stand_in_ensure (collector, participant, thing);
-
-  /* Until the search has ended, this edge may not be among those that were counted. */
-  if (collector->phase == FIRN_PHASE_JUDGE && *firn_stand_in_get_edges_in (stand_in) > 0)
-    --*firn_stand_in_get_edges_in (stand_in);
-
-  firn_participant_suspect (participant, thing);
-}
-
-/**
  * firn_participant_is_condemned:
  * @participant: the kind of @thing
  * @thing: (not nullable): a thing

@@ -13,13 +13,6 @@ typedef struct
   FirnAddressEntry entry;
 } FirnStandIn;
 
-/* A thing with no count is given one: the edges that this collection has seen reach it. */
-typedef struct
-{
-  FirnStandIn base;
-  guint64 n_edges_in;
-} FirnUncountedStandIn;
-
 FirnObject *firn_stand_in_find (FirnCollector *collector, gconstpointer thing);
 FirnObject *
 firn_stand_in_ensure (FirnCollector *collector, const FirnParticipant *participant, gpointer thing);
@@ -44,15 +37,9 @@ firn_participant_is_safe_at_allocation (const FirnParticipant *participant)
 static inline gpointer
 firn_stand_in_get_thing (FirnObject *stand_in)
 {
-  return firn_object_has_trait (stand_in, FIRN_TRAIT_REGISTERED)
+  return firn_object_has_trait (stand_in, FIRN_TRAIT_REGISTERED | FIRN_TRAIT_TRACED)
              ? stand_in
              : ((FirnStandIn *) stand_in)->entry.address;
-}
-
-static inline guint64 *
-firn_stand_in_get_edges_in (FirnObject *stand_in)
-{
-  return &((FirnUncountedStandIn *) stand_in)->n_edges_in;
 }
 
 /* These three serve native objects and stand-ins alike. */
@@ -69,8 +56,6 @@ firn_node_get_count (FirnCollector *collector, FirnObject *object)
 {
   if (G_LIKELY (!firn_object_has_trait (object, FIRN_TRAIT_STAND_IN)))
     return firn_object_read_count (collector, object);
-  if (firn_object_has_trait (object, FIRN_TRAIT_UNCOUNTED))
-    return *firn_stand_in_get_edges_in (object);
 
   return object->klass->participant->get_count (firn_stand_in_get_thing (object));
 }

@@ -4,41 +4,23 @@
 
 #include "collector/firn-snow-white-private.h"
 
-static void
-check_participant (const FirnParticipant *participant)
-{
-  if (participant->name == NULL || participant->traverse == NULL || participant->unlink == NULL)
-    g_error ("A participant needs a name, traverse and unlink");
-  if (participant->get_count != NULL && (participant->ref == NULL || participant->unref == NULL))
-    g_error ("The participant %s has a count, so it needs ref and unref", participant->name);
-  if (participant->get_count == NULL &&
-      (participant->add_roots == NULL || participant->confirm == NULL))
-    g_error ("The participant %s has no count, so it needs add_roots and confirm",
-             participant->name);
-  if (participant->get_count == NULL &&
-      (participant->can_skip_in_cc != NULL || participant->can_skip_this != NULL))
-    g_error ("The participant %s has no count, so a search cannot skip its things",
-             participant->name);
-}
-
 void
 firn_class_init_stand_in (FirnClass *klass, const FirnParticipant *participant)
 {
-  gboolean is_counted = participant->get_count != NULL;
-
-  check_participant (participant);
+  if (participant->name == NULL || participant->get_count == NULL || participant->ref == NULL ||
+      participant->unref == NULL || participant->traverse == NULL || participant->unlink == NULL)
+    g_error ("A participant needs a name, get_count, ref, unref, traverse and unlink");
 
   klass->head = (FirnInlineClass){ FIRN_CLASS_TAG, FIRN_STATE_ONE };
   klass->name = participant->name;
-  klass->size = is_counted ? sizeof (FirnStandIn) : sizeof (FirnUncountedStandIn);
+  klass->size = sizeof (FirnStandIn);
   klass->participant = participant;
   klass->can_skip = participant->can_skip;
   klass->can_skip_in_cc = participant->can_skip_in_cc;
   klass->can_skip_this = participant->can_skip_this;
   klass->traits =
       FIRN_TRAIT_STAND_IN | FIRN_TRAIT_OTHER_EDGES | FIRN_TRAIT_CAREFUL_UNLINK | FIRN_TRAIT_SKIPS;
-  if (!is_counted)
-    klass->traits |= FIRN_TRAIT_UNCOUNTED;
+
   if (!firn_participant_is_safe_at_allocation (participant))
     klass->traits |= FIRN_TRAIT_UNSAFE_AT_ALLOCATION;
 }

@@ -21,7 +21,7 @@ firn_collect (void)
   FirnCollector *collector = firn_collector_get ();
 
   if (firn_scheduler_may_run (collector))
-    firn_scheduler_collect (collector);
+    firn_scheduler_collect (collector, FIRN_SAFE_POINT_CALL);
   else
     firn_request_collection (FIRN_COLLECTION_FULL);
 }

@@ -22,6 +22,15 @@ void firn_policy_note_end (FirnCollector *collector);
 void firn_policy_note_activity (FirnCollector *collector, gint64 now);
 void firn_policy_note_call (FirnCollector *collector);
 
+/* Whether a collection should look at the tracers' gray things: at all, and from this safe point. */
+gboolean firn_policy_owes_reading (const FirnCollector *collector);
+gboolean firn_policy_wants_reading (const FirnCollector *collector, FirnSafePoint safe_point);
+void firn_policy_note_reading (FirnCollector *collector, guint64 n_alive);
+
+/* Returns TRUE if it has asked the tracers to mark before a collection of that kind. */
+gboolean firn_policy_ask_for_marking (FirnCollector *collector, FirnCollectionKind kind);
+void firn_policy_press_tracers (FirnCollector *collector);
+
 /* Whether the collection in progress should not go on from this safe point. */
 gboolean firn_policy_waits_for_loop (const FirnCollector *collector, FirnSafePoint safe_point);
 

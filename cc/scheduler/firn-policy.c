@@ -6,6 +6,7 @@
 #include "scheduler/firn-policy-private.h"
 
 #include "scheduler/firn-descriptors-private.h"
+#include "tracer/firn-tracers-private.h"
 
 #define MILLISECONDS G_TIME_SPAN_MILLISECOND
 
@@ -27,6 +28,10 @@
 #define FREE_GOBJECTS_PER_COLLECTION 8192
 #define WORK_PER_GOBJECT 128
 #define GOBJECTS_PER_PROBE 8
+#define MANY_RELEASES 4096
+#define BYTES_PER_RELEASE_WORK 16
+
+#define BYTES_PER_SURVIVOR 64
 
 static gsize
 get_population_bytes (const FirnCollector *collector)
@@ -64,6 +69,40 @@ probe_descriptors (FirnCollector *collector)
   schedule->short_at_descriptors = MIN (schedule->short_at_descriptors, limit);
 }
 
+/* A slice at an allocation would leave the GObjects out. */
+static gboolean
+had_better_wait_for_loop (const FirnCollector *collector, FirnSafePoint safe_point)
+{
+  return safe_point == FIRN_SAFE_POINT_ALLOCATION && collector->gobjects.n_tracked > 0 &&
+         (collector->debug & FIRN_DEBUG_ZEAL) == 0 &&
+         firn_policy_get_spent (collector) - collector->schedule.loop_slice_at <
+             LOOP_PATIENCE_BYTES;
+}
+
+gboolean
+firn_policy_owes_reading (const FirnCollector *collector)
+{
+  return collector->tracing.has_unread_colours &&
+         firn_policy_get_spent (collector) >= collector->schedule.reading_allowed_at;
+}
+
+gboolean
+firn_policy_wants_reading (const FirnCollector *collector, FirnSafePoint safe_point)
+{
+  return firn_policy_owes_reading (collector) ||
+         (collector->tracing.wants_loop && safe_point != FIRN_SAFE_POINT_ALLOCATION);
+}
+
+/* Markings may come often in a small heap that leads to many objects, so allocation has to pay for
+ * looking at those again. The reading that a flood leaves is part of this one. */
+void
+firn_policy_note_reading (FirnCollector *collector, guint64 n_alive)
+{
+  collector->schedule.reading_allowed_at = firn_policy_get_spent (collector);
+  if (!collector->tracing.has_unread_colours)
+    collector->schedule.reading_allowed_at += n_alive * BYTES_PER_SURVIVOR;
+}
+
 /* A program with no loop is not ruled by the clock, and one that calls does not wait for it. */
 static gint64
 apply_timer (const FirnCollector *collector, FirnSafePoint safe_point, gint64 time)
@@ -97,7 +136,9 @@ get_quick_time (const FirnCollector *collector, FirnSafePoint safe_point)
 static gint64
 get_deep_time (const FirnCollector *collector, FirnSafePoint safe_point)
 {
-  if (is_short_of_resources (collector, safe_point))
+  if (is_short_of_resources (collector, safe_point) ||
+      (firn_policy_wants_reading (collector, safe_point) &&
+       !had_better_wait_for_loop (collector, safe_point)))
     return 0;
   if (collector->purple.old.length == 0 && collector->kept.length == 0 &&
       !collector->schedule.needs_sweep)
@@ -152,13 +193,18 @@ firn_policy_get_next (const FirnCollector *collector,
   return times[*kind];
 }
 
+static gsize
+get_resource_limit (const FirnCollector *collector)
+{
+  return collector->cost.resources + collector->cost.resources / 4 + MIN_GROWTH_RESOURCES;
+}
+
 static void
 set_limits (FirnCollector *collector, gsize live_bytes, guint growth)
 {
-  gsize resources = collector->cost.resources;
 
   collector->schedule.full_at_bytes = live_bytes + MAX (live_bytes * growth, MIN_GROWTH_BYTES);
-  collector->schedule.full_at_resources = resources + resources / 4 + MIN_GROWTH_RESOURCES;
+  collector->schedule.full_at_resources = get_resource_limit (collector);
   if (!collector->schedule.began_at_allocation)
     collector->schedule.short_at_descriptors =
         firn_descriptors_add_headroom (collector->schedule.descriptors);
@@ -176,6 +222,34 @@ get_total_us (const FirnCollector *collector, gint64 now)
   return collector->stats.total_us + (now - collector->slice.began_at);
 }
 
+/* Growth alone is no reason: each tracer weighs that against its own size. */
+gboolean
+firn_policy_ask_for_marking (FirnCollector *collector, FirnCollectionKind kind)
+{
+  FirnSchedule *schedule = &collector->schedule;
+
+  if (kind != FIRN_COLLECTION_FULL || !firn_collector_has_tracers (collector) ||
+      schedule->has_asked_for_marking ||
+      (get_population_bytes (collector) >= schedule->full_at_bytes && schedule->requested == 0))
+    return FALSE;
+
+  schedule->has_asked_for_marking = TRUE;
+  schedule->began_at_total_us = get_total_us (collector, g_get_monotonic_time ());
+  firn_tracers_request_marking (collector);
+  return TRUE;
+}
+
+/* A marking frees objects after the collection that set the limit, which has to follow them down. */
+void
+firn_policy_press_tracers (FirnCollector *collector)
+{
+  gsize resource_limit = get_resource_limit (collector);
+
+  collector->schedule.full_at_resources =
+      MIN (collector->schedule.full_at_resources, resource_limit);
+  firn_tracers_note_population (collector, get_population_bytes (collector));
+}
+
 void
 firn_policy_note_begin (FirnCollector *collector)
 {
@@ -185,7 +259,10 @@ firn_policy_note_begin (FirnCollector *collector)
   schedule->requested &= ~((2U << collector->kind) - 1);
   schedule->collection_began_at = firn_policy_get_spent (collector);
   schedule->began_at_allocation = collector->slice.safe_point == FIRN_SAFE_POINT_ALLOCATION;
-  schedule->began_at_total_us = get_total_us (collector, g_get_monotonic_time ());
+  /* The marking is part of a full collection's cost. */
+  if (!schedule->has_asked_for_marking)
+    schedule->began_at_total_us = get_total_us (collector, g_get_monotonic_time ());
+  schedule->has_asked_for_marking &= collector->kind != FIRN_COLLECTION_FULL;
 
   schedule->n_gobjects_at_begin = collector->gobjects.n_ever_tracked;
   schedule->n_gobjects_paid = collector->gobjects.n_ever_tracked +
@@ -262,16 +339,12 @@ firn_policy_note_call (FirnCollector *collector)
     collector->schedule.needs_sweep = TRUE;
 }
 
-/* A slice at an allocation would leave the GObjects out, so it is put off for as long as the loop
- * seems to be running. */
+/* It is put off for as long as the loop seems to be running. */
 gboolean
 firn_policy_waits_for_loop (const FirnCollector *collector, FirnSafePoint safe_point)
 {
-  const FirnSchedule *schedule = &collector->schedule;
-
-  return safe_point == FIRN_SAFE_POINT_ALLOCATION && collector->gobjects.n_tracked > 0 &&
-         !schedule->began_at_allocation && (collector->debug & FIRN_DEBUG_ZEAL) == 0 &&
-         firn_policy_get_spent (collector) - schedule->loop_slice_at < LOOP_PATIENCE_BYTES;
+  return !collector->schedule.began_at_allocation &&
+         had_better_wait_for_loop (collector, safe_point);
 }
 
 /* Allocation cannot run slices for GObjects, so where the program outruns the loop's slices they
@@ -282,16 +355,21 @@ firn_policy_take_debt (FirnCollector *collector)
   FirnSchedule *schedule = &collector->schedule;
   guint64 n_made = collector->gobjects.n_ever_tracked;
   guint64 n_unpaid = n_made - MIN (n_made, schedule->n_gobjects_paid);
+  guint64 debt = 0;
 
   if (collector->slice.safe_point == FIRN_SAFE_POINT_ALLOCATION)
     return 0;
   if (schedule->descriptors >= firn_descriptors_add_headroom (schedule->short_at_descriptors))
     return FIRN_UNLIMITED;
-  if (collector->phase == FIRN_PHASE_IDLE)
-    return 0;
-  if (schedule->n_spoiled >= MAX_SPOILED && collector->kind != FIRN_COLLECTION_QUICK)
+  if (schedule->n_spoiled >= MAX_SPOILED &&
+      (collector->phase == FIRN_PHASE_IDLE ? collector->tracing.wants_loop
+                                           : collector->kind != FIRN_COLLECTION_QUICK))
     return FIRN_UNLIMITED;
+  if (collector->releases[FIRN_RELEASE_FROM_LOOP].length > MANY_RELEASES)
+    debt = (firn_policy_get_spent (collector) - schedule->loop_slice_at) / BYTES_PER_RELEASE_WORK;
+  if (collector->phase == FIRN_PHASE_IDLE)
+    return debt;
 
   schedule->n_gobjects_paid += n_unpaid;
-  return n_unpaid * WORK_PER_GOBJECT;
+  return debt + n_unpaid * WORK_PER_GOBJECT;
 }

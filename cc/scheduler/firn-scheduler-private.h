@@ -12,7 +12,7 @@ firn_scheduler_get_ready_time (FirnCollector *collector, FirnSafePoint safe_poin
 
 void
 firn_scheduler_run_slice (FirnCollector *collector, FirnSafePoint safe_point, guint64 max_work);
-void firn_scheduler_collect (FirnCollector *collector);
+void firn_scheduler_collect (FirnCollector *collector, FirnSafePoint safe_point);
 
 /* The backstop: allocation may go on for so many bytes, and must then poll. */
 gsize firn_scheduler_get_allowance (const FirnCollector *collector);

@@ -51,11 +51,14 @@ firn_scheduler_get_ready_time (FirnCollector *collector, FirnSafePoint safe_poin
 {
   FirnCollectionKind kind;
   gint64 collect_at, trim_at;
+  FirnTracerStatus tracers = firn_tracers_get_status (collector, safe_point);
 
-  if (has_work_in_hand (collector, safe_point))
+  if (has_work_in_hand (collector, safe_point) || (tracers & FIRN_TRACER_HAS_WORK) != 0)
     return 0;
 
-  collect_at = firn_policy_get_next (collector, safe_point, now, &kind);
+  collect_at = (tracers & FIRN_TRACER_IS_MARKING) != 0
+                   ? FIRN_NEVER
+                   : firn_policy_get_next (collector, safe_point, now, &kind);
   trim_at = firn_pages_get_trim_time ();
   return MIN (collect_at, trim_at);
 }
@@ -96,6 +99,15 @@ begin_collection (FirnCollector *collector, FirnCollectionKind kind)
   firn_policy_note_begin (collector);
 }
 
+/* A tracer that is waiting to mark would starve if one collection followed another. [apart] */
+static gboolean
+may_begin_collection (const FirnCollector *collector)
+{
+  return (firn_tracers_get_status (collector, collector->slice.safe_point) &
+          FIRN_TRACER_IS_MARKING) == 0 &&
+         (!collector->tracing.caller_is_waiting || firn_policy_owes_reading (collector));
+}
+
 static gboolean
 do_due_work (FirnCollector *collector)
 {
@@ -104,10 +116,16 @@ do_due_work (FirnCollector *collector)
 
   if (collector->phase != FIRN_PHASE_IDLE)
     return FALSE;
+  if (firn_tracers_run (collector))
+    return TRUE;
 
-  if (firn_policy_get_next (collector, slice->safe_point, slice->began_at, &kind) <=
-      slice->began_at)
-    begin_collection (collector, kind);
+  if (may_begin_collection (collector) &&
+      firn_policy_get_next (collector, slice->safe_point, slice->began_at, &kind) <=
+          slice->began_at)
+    {
+      if (!firn_policy_ask_for_marking (collector, kind))
+        begin_collection (collector, kind);
+    }
   else if (firn_pages_trim (slice->began_at))
     slice->check_at = 0;
   else
@@ -140,6 +158,9 @@ end_work (FirnCollector *collector)
 
   if (has_work_in_hand (collector, FIRN_SAFE_POINT_ALLOCATION))
     allowance = MIN (allowance, slice->work * BYTES_PER_WORK);
+
+  if (firn_collector_has_tracers (collector))
+    firn_policy_press_tracers (collector);
 
   firn_collector_for_each_vector (collector, firn_vector_trim);
   elapsed = g_get_monotonic_time () - slice->began_at;
@@ -204,25 +225,45 @@ collect_once (FirnCollector *collector, FirnCollectionKind kind, Progress *progr
       population < progress->smallest_population ? 0 : progress->n_fruitless + 1;
   progress->smallest_population = MIN (progress->smallest_population, population);
 
-  return collector->n_user_calls != n_user_calls && progress->n_fruitless < MAX_FRUITLESS_ROUNDS;
+  return (collector->n_user_calls != n_user_calls || firn_policy_owes_reading (collector)) &&
+         progress->n_fruitless < MAX_FRUITLESS_ROUNDS;
 }
 
-void
-firn_scheduler_collect (FirnCollector *collector)
+/* Returns whether anything was released that a tracer should look at. */
+static gboolean
+collect_all_counted (FirnCollector *collector, Progress *progress)
 {
-  Progress progress = { G_MAXUINT64, 0 };
+  guint64 n_user_calls = collector->n_user_calls;
 
-  begin_work (collector, FIRN_SAFE_POINT_CALL, FIRN_UNLIMITED, FIRN_UNLIMITED);
-  firn_collection_abandon (collector);
-  firn_collection_end_generation (collector);
   finish_work_in_hand (collector);
 
   /* Young garbage goes first, and cheaply. If finalizers drop more, the suspects lead to most of
    * it, but only a full collection that runs none of the program's code shows that none is left. */
-  collect_once (collector, FIRN_COLLECTION_QUICK, &progress);
-  while (collect_once (collector, FIRN_COLLECTION_FULL, &progress))
-    while (collect_once (collector, FIRN_COLLECTION_DEEP, &progress))
+  collect_once (collector, FIRN_COLLECTION_QUICK, progress);
+  while (collect_once (collector, FIRN_COLLECTION_FULL, progress))
+    while (collect_once (collector, FIRN_COLLECTION_DEEP, progress))
       continue;
+
+  return collector->n_user_calls != n_user_calls;
+}
+
+void
+firn_scheduler_collect (FirnCollector *collector, FirnSafePoint safe_point)
+{
+  Progress progress = { G_MAXUINT64, 0 };
+
+  begin_work (collector, safe_point, FIRN_UNLIMITED, FIRN_UNLIMITED);
+  firn_collection_abandon (collector);
+  firn_collection_end_generation (collector);
+  finish_work_in_hand (collector);
+
+  firn_tracers_collect (collector);
+  while (collect_all_counted (collector, &progress) && firn_collector_has_tracers (collector))
+    {
+      firn_tracers_collect (collector);
+      if (progress.n_fruitless >= MAX_FRUITLESS_ROUNDS)
+        break;
+    }
 
   firn_heap_return_stock (&collector->heap);
   firn_collector_for_each_vector (collector, firn_vector_trim);

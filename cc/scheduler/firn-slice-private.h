@@ -7,12 +7,7 @@
 
 #include "memory/firn-pages-private.h"
 
-typedef enum
-{
-  FIRN_SAFE_POINT_ALLOCATION,
-  FIRN_SAFE_POINT_LOOP,
-  FIRN_SAFE_POINT_CALL,
-} FirnSafePoint;
+#include <firn/firn-tracer.h>
 
 typedef struct
 {

@@ -27,11 +27,12 @@ firn_collector_for_each_vector (FirnCollector *collector, void (*func) (FirnVect
   FirnPurpleBuffer *purple = &collector->purple;
   FirnGraph *graph = &collector->graph;
   FirnVector *vectors[] = {
-    &purple->young,        &purple->old,           &purple->unsorted, &purple->roots,
-    &purple->survivors,    &purple->waiting,       &graph->tables[0], &graph->tables[1],
-    &graph->pending,       &graph->open,           &graph->closed,    &graph->sort_nodes,
-    &graph->sort_edges,    &collector->snow_white, &collector->kept,  &collector->resting,
-    &collector->bookmarks,
+    &purple->young,      &purple->old,           &purple->unsorted,
+    &purple->roots,      &purple->survivors,     &purple->waiting,
+    &graph->tables[0],   &graph->tables[1],      &graph->pending,
+    &graph->open,        &graph->closed,         &graph->sort_nodes,
+    &graph->sort_edges,  &collector->snow_white, &collector->kept,
+    &collector->resting, &collector->bookmarks,  &collector->tracing.uncounted,
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (vectors); i++)
@@ -51,7 +52,7 @@ print_at_exit (void)
 
   if ((collector->debug & (FIRN_DEBUG_REPORT | FIRN_DEBUG_REPORT_HELD)) != 0 &&
       collector->report_mode != FIRN_REPORT_OFF && firn_scheduler_may_run (collector))
-    firn_scheduler_collect (collector);
+    firn_scheduler_collect (collector, FIRN_SAFE_POINT_CALL);
   if ((collector->debug & FIRN_DEBUG_STATS) != 0)
     firn_debug_print_stats ();
 }
@@ -66,6 +67,7 @@ firn_collector_new (void)
   collector->report_mode = firn_debug_get_report_mode (collector->debug);
   collector->heap.poisons = firn_poison_is_wanted ();
   collector->stand_in_classes = g_ptr_array_new_with_free_func (g_free);
+  collector->tracing.tracers = g_ptr_array_new ();
   collector->generation = 1;
   firn_scheduler_init (collector);
 
@@ -86,6 +88,7 @@ static void
 free_collector (FirnCollector *collector)
 {
   firn_vector_clear (&collector->extras.buckets);
+  g_ptr_array_unref (collector->tracing.tracers);
   g_free (collector);
 }
 
@@ -98,6 +101,7 @@ tidy_up (FirnCollector *collector)
 
   /* Whichever thread frees these things will not find them in its own table. */
   firn_stand_in_forget_all (collector);
+  firn_vector_clear (&collector->tracing.grays.buckets);
 
   for (gsize i = 0; i < G_N_ELEMENTS (stacks); i++)
     while (stacks[i]->length > 0)
@@ -119,7 +123,8 @@ end_thread (gpointer data)
 
   for (;;)
     {
-      firn_scheduler_collect (collector);
+      firn_tracers_dismiss (collector);
+      firn_scheduler_collect (collector, FIRN_SAFE_POINT_CALL);
 
       /* Hooks may have kept things, and other threads may have forwarded more. */
       firn_collection_release_resting (collector);
@@ -127,7 +132,7 @@ end_thread (gpointer data)
 
       g_mutex_lock (&lock);
       if (collector->forwarded.length == 0 && collector->snow_white.length == 0 &&
-          collector->kept.length == 0)
+          collector->kept.length == 0 && !firn_collector_has_tracers (collector))
         break;
       g_mutex_unlock (&lock);
     }

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* User data. A tree holds its annexes as a chain, so that a collection can pause between any two.
- * Unlinking clears only the user data: every cycle through a tree runs through some, and the tree
- * stays whole for any code that still has one of its nodes. */
+/* User data and attachments. A tree holds its annexes as a chain, so that a collection can pause
+ * between any two. Unlinking clears only the user data, so the tree stays whole for any code that
+ * still has one of its nodes. */
 
 #include "tree/firn-dom-node-private.h"
 
@@ -15,6 +15,7 @@ is_surely_alive (FirnDomAnnex *annex)
 FIRN_DEFINE_CLASS (FirnDomAnnex,
                    annex,
                    FIRN_GOBJECT_REF (user_data),
+                   FIRN_KEPT_REF (attachments),
                    FIRN_KEPT_REF (next),
                    FIRN_CAN_SKIP_IN_CC (is_surely_alive))
 
@@ -58,6 +59,42 @@ firn_dom_annex_remove (FirnDomNode *node)
   leave_chain (annex);
 }
 
+/* With collection inhibited. */
+static FirnDomAnnex *
+ensure_annex (FirnDomNode *node)
+{
+  if (!node->has_annex)
+    {
+      FirnDomAnnex *annex = annex_new ();
+
+      join_chain (annex, node->tree);
+      node->annex = annex;
+      node->has_annex = TRUE;
+    }
+
+  return node->annex;
+}
+
+static void
+remove_if_empty (FirnDomNode *node)
+{
+  if (node->has_annex && node->annex->user_data == NULL && node->annex->attachments == NULL)
+    firn_dom_annex_remove (node);
+}
+
+FirnAttachment *
+firn_dom_annex_get_attachments (FirnDomNode *node)
+{
+  return node->has_annex ? node->annex->attachments : NULL;
+}
+
+void
+firn_dom_annex_set_attachments (FirnDomNode *node, FirnAttachment *first)
+{
+  ensure_annex (node)->attachments = first;
+  remove_if_empty (node);
+}
+
 /**
  * firn_dom_node_set_user_data:
  * @node: a node
@@ -77,20 +114,10 @@ firn_dom_node_set_user_data (FirnDomNode *node, gpointer object)
 
   inhibitor = firn_dom_begin_edit (node);
 
-  if (!node->has_annex && object != NULL)
-    {
-      FirnDomAnnex *annex = annex_new ();
-
-      join_chain (annex, node->tree);
-      node->annex = annex;
-      node->has_annex = TRUE;
-    }
-
   old_object = node->has_annex ? g_steal_pointer (&node->annex->user_data) : NULL;
   if (object != NULL)
-    node->annex->user_data = firn_any_ref (object);
-  else if (node->has_annex)
-    firn_dom_annex_remove (node);
+    ensure_annex (node)->user_data = firn_any_ref (object);
+  remove_if_empty (node);
 
   /* The edit is complete, so a GObject's dispose may use the tree. */
   g_clear_pointer (&old_object, firn_any_unref);

@@ -37,6 +37,7 @@ struct _FirnDomAnnex
   FirnDomAnnex *next;
   FirnDomAnnex **link; /* the field that holds this one */
   FirnObject *user_data;
+  FirnAttachment *attachments;
 };
 
 struct _FirnDomNode
@@ -282,6 +283,8 @@ gboolean firn_dom_tree_is_surely_alive (FirnDomTree *tree);
 /* firn-dom-annex.c */
 void firn_dom_annex_move (FirnDomAnnex *annex, FirnDomTree *tree);
 void firn_dom_annex_remove (FirnDomNode *node);
+FirnAttachment *firn_dom_annex_get_attachments (FirnDomNode *node);
+void firn_dom_annex_set_attachments (FirnDomNode *node, FirnAttachment *first);
 
 /* firn-dom-unbinder.c */
 gsize firn_dom_unbind (FirnDomTree *tree, gsize limit);

@@ -33,6 +33,8 @@ is_surely_alive (FirnDomNode *node)
 FIRN_IMPLEMENT_CLASS (FirnDomNode,
                       firn_dom_node,
                       FIRN_PART_OF (get_owner),
+                      FIRN_ATTACHMENTS (firn_dom_annex_get_attachments,
+                                        firn_dom_annex_set_attachments),
                       FIRN_CAN_SKIP (is_surely_alive),
                       FIRN_CAN_SKIP_IN_CC (is_surely_alive),
                       FIRN_CAN_SKIP_THIS (is_surely_alive))

@@ -20,6 +20,7 @@ G_BEGIN_DECLS
  * @on_release: optional; marking has ended, and nothing has been freed yet
  * @on_collection_end: optional; called once a collection, in its last pause
  * @on_sweep_end: optional; a collection's garbage has been swept and finalized, on both threads
+ * @on_cycles_collected: optional; the cycle collector has taken garbage out of the live bytes
  * @on_pause_start: optional; a slice or an explicit collection begins
  * @on_pause_end: optional; it ends
  * @on_external_bytes: optional; so many have been added
@@ -41,6 +42,7 @@ struct _FirnGcTrigger
   void (*on_release) (FirnGcTrigger *trigger, FirnGcHeap *heap);
   void (*on_collection_end) (FirnGcTrigger *trigger, FirnGcHeap *heap);
   void (*on_sweep_end) (FirnGcTrigger *trigger, FirnGcHeap *heap);
+  void (*on_cycles_collected) (FirnGcTrigger *trigger, FirnGcHeap *heap);
   void (*on_pause_start) (FirnGcTrigger *trigger, FirnGcHeap *heap);
   void (*on_pause_end) (FirnGcTrigger *trigger, FirnGcHeap *heap);
   void (*on_external_bytes) (FirnGcTrigger *trigger, FirnGcHeap *heap, gsize bytes);
@@ -48,7 +50,7 @@ struct _FirnGcTrigger
   void (*free) (FirnGcTrigger *trigger);
 
   /*< private >*/
-  gpointer padding[8];
+  gpointer padding[7];
 };
 
 FIRN_API FirnGcTrigger *firn_gc_trigger_new_proportional (guint percent, gsize min_headroom);

@@ -10,6 +10,7 @@
 
 /* Macros and inline functions are for C alone. */
 #ifndef __GI_SCANNER__
+#include <firn/firn-gc-bridge.h>
 #include <firn/firn-gc-declare.h>
 #include <firn/firn-gc-inline.h>
 #endif

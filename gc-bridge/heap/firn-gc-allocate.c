@@ -15,7 +15,8 @@
 #define MAX_FINALIZABLE_PER_PROBE 8192
 #define MIN_RUN_SIZE 256
 #define MAX_LAST_COLLECTIONS 4
-#define BLOCKS_TO_SWEEP_ON_DEMAND 64
+#define SWEEPING_ON_DEMAND 1024
+#define SWEEPING_PER_LARGE_BLOCK 64
 #define MAX_CELL_SIZE ((gsize) G_MAXSSIZE / 2)
 
 static FirnGcSpace *
@@ -27,6 +28,10 @@ add_space (FirnGcHeap *heap, guint number, FirnGcType *type, gsize cell_size)
   space->layout = firn_gc_type_get_layout (type);
   space->cell_size = cell_size;
   space->max_run_size = MIN_RUN_SIZE;
+
+  /* An object field's declaration has the function that gives the heap its peer. */
+  if (space->layout->n_objects > 0)
+    ((void (*) (FirnGcHeap *)) space->layout->objects[0].callback) (heap);
 
   if (number >= heap->spaces->len)
     g_ptr_array_set_size (heap->spaces, (int) number + 1);
@@ -121,7 +126,7 @@ get_limit (FirnGcHeap *heap)
 static gboolean
 is_within_limit (FirnGcHeap *heap, gsize more)
 {
-  return heap->is_running || firn_gc_get_footprint (heap) + more <= get_limit (heap);
+  return firn_gc_get_footprint (heap) + more <= get_limit (heap) || !firn_gc_may_collect (heap);
 }
 
 static FirnGcBlock *
@@ -129,11 +134,11 @@ take_new_block (FirnGcHeap *heap, FirnGcSpace *space, gsize cell_size)
 {
   const FirnGcLayout *layout = space->layout;
   g_autofree FirnGcFinalizable *finalizable =
-      layout->finalize != NULL ? g_try_new0 (FirnGcFinalizable, 1) : NULL;
+      firn_gc_layout_owns_more (layout) ? g_try_new0 (FirnGcFinalizable, 1) : NULL;
   FirnGcBlock *block;
 
   if (!is_within_limit (heap, firn_gc_round_up (cell_size, FIRN_GC_BLOCK_SIZE)) ||
-      (layout->finalize != NULL && finalizable == NULL))
+      (firn_gc_layout_owns_more (layout) && finalizable == NULL))
     return NULL;
 
   block = firn_gc_chunks_take (&heap->chunks, heap, cell_size, &space->block_is_zeroed);
@@ -141,7 +146,7 @@ take_new_block (FirnGcHeap *heap, FirnGcSpace *space, gsize cell_size)
     return NULL;
 
   block->pointer_words = layout->pointer_words;
-  block->weight = cell_size + (layout->finalize != NULL ? FINALIZER_WEIGHT : 0);
+  block->weight = cell_size + (firn_gc_layout_owns_more (layout) ? FINALIZER_WEIGHT : 0);
   block->cell_size = cell_size;
   block->space = space;
   block->finalizable = g_steal_pointer (&finalizable);
@@ -154,10 +159,9 @@ move_to_next_block (FirnGcHeap *heap, FirnGcSpace *space)
 {
   FirnGcBlock *block;
 
-  for (guint i = 0; i < BLOCKS_TO_SWEEP_ON_DEMAND && space->available.first == NULL &&
-                    heap->chunks.spare_bytes == 0 && heap->unswept.first != NULL;
-       i++)
-    firn_gc_sweep (heap, 1);
+  for (gsize work = 0; work < SWEEPING_ON_DEMAND && space->available.first == NULL &&
+                       heap->chunks.spare_bytes == 0 && heap->unswept.first != NULL;)
+    work += firn_gc_sweep (heap, 1);
 
   block = firn_gc_list_take (&space->available);
   space->block_is_zeroed = FALSE;
@@ -257,7 +261,7 @@ take_large_cell (FirnGcHeap *heap, FirnGcSpace *space, gsize size)
   FirnGcBlock *block;
 
   /* Garbage that is known already should make the room, if it can. */
-  firn_gc_sweep (heap, BLOCKS_TO_SWEEP_ON_DEMAND * (size / FIRN_GC_BLOCK_SIZE + 1));
+  firn_gc_sweep (heap, SWEEPING_PER_LARGE_BLOCK * (size / FIRN_GC_BLOCK_SIZE + 1));
 
   block = take_new_block (heap, space, firn_gc_round_up (size, FIRN_GC_GRANULE));
   if (block == NULL)
@@ -285,7 +289,7 @@ take_cell_as_last_resort (FirnGcHeap *heap, FirnGcSpace *space, gsize size)
 
   /* Finalizers may leave garbage of their own. */
   for (guint i = 0; i == 0 || (i < MAX_LAST_COLLECTIONS && heap->accounts.recent > 0); i++)
-    firn_gc_collect (heap);
+    firn_gc_collect (heap, TRUE);
 
   if (heap->trigger->is_heap_full != NULL && heap->trigger->is_heap_full (heap->trigger, heap))
     return NULL;
@@ -309,7 +313,7 @@ probe_descriptors (FirnGcHeap *heap)
       (gssize) CLAMP (limit / 8, MAX_FINALIZABLE_PER_RUN, MAX_FINALIZABLE_PER_PROBE);
   if (in_use >= heap->short_at_descriptors)
     {
-      firn_gc_collect (heap);
+      firn_gc_collect (heap, TRUE);
       in_use = firn_descriptors_sample (NULL);
       heap->short_at_descriptors = G_MAXUINT;
     }
@@ -354,7 +358,7 @@ firn_gc_heap_try_alloc (FirnGcHeap *heap, FirnGcType *type, gsize size)
   g_return_val_if_fail (heap != NULL && type != NULL && size >= type->size, NULL);
 
   if (size > FIRN_GC_MAX_SMALL_SIZE &&
-      (size > MAX_CELL_SIZE || (!heap->is_running && size > get_limit (heap))))
+      (size > MAX_CELL_SIZE || (size > get_limit (heap) && firn_gc_may_collect (heap))))
     return NULL;
 
   number = firn_gc_type_get_space (type, size, &cell_size);
@@ -362,11 +366,11 @@ firn_gc_heap_try_alloc (FirnGcHeap *heap, FirnGcType *type, gsize size)
   if (G_UNLIKELY (space == NULL))
     space = add_space (heap, number, type, cell_size);
 
-  if (space->run->cursor == space->run->limit && !heap->is_running)
+  if (space->run->cursor == space->run->limit && firn_gc_may_collect (heap))
     do_work_that_is_due (heap, cell_size == 0 ? size : 0);
 
   cell = take_cell (heap, space, size);
-  if (G_UNLIKELY (cell == NULL) && !heap->is_running)
+  if (G_UNLIKELY (cell == NULL) && firn_gc_may_collect (heap))
     cell = take_cell_as_last_resort (heap, space, size);
 
   heap->n_made_since_zeal++;

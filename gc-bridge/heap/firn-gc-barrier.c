@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The write barrier's slow path, for stores into watched blocks. [snapshot] [remember] */
+/* The write barrier's slow path, for stores into watched blocks. [snapshot] [remember] [exposed] */
 
-#include "heap/firn-gc-private.h"
+#include "heap/firn-gc-colours-private.h"
 
 #define MAX_REMEMBERED 32768
 
@@ -34,13 +34,12 @@ remember (FirnGcHeap *heap, gpointer owner, gpointer *slot, gpointer old_cell)
 static inline void
 note_store (FirnGcHeap *heap, gpointer owner, gpointer *slot, gpointer old_cell, gpointer new_cell)
 {
-  if (firn_gc_is_marking (heap))
-    {
-      if (old_cell != NULL && !is_being_finalized (heap, owner))
-        firn_gc_mark (heap, old_cell);
-    }
-  else if (heap->has_generations && is_new (heap, new_cell) && !is_new (heap, owner) &&
-           !remember (heap, owner, slot, old_cell))
+  if (old_cell != NULL && (firn_gc_is_marking (heap) || firn_gc_is_blackening (heap)) &&
+      !is_being_finalized (heap, owner))
+    firn_gc_expose (heap, old_cell);
+
+  if (!firn_gc_is_marking (heap) && heap->has_generations && is_new (heap, new_cell) &&
+      !is_new (heap, owner) && !remember (heap, owner, slot, old_cell))
     firn_gc_mark (heap, new_cell);
 }
 

@@ -3,7 +3,7 @@
 /* A heap's memory. A cell has no header: its address gives its chunk, and the chunk's first two
  * blocks hold all that is known of the others, each of which has cells of one type and size.
  *
- *   chunk, 2 MiB:  watched[] blocks[] marks[2][] │ block │ block │ … │ block
+ *   chunk, 2 MiB:  watched[] blocks[] marks[2][] gray[] │ block │ block │ … │ block
  *
  * A cell too large for a block takes several, and one too large for a chunk has a longer one. */
 
@@ -21,6 +21,7 @@
 
 typedef struct _FirnGcBlock FirnGcBlock;
 typedef struct _FirnGcSpace FirnGcSpace;
+typedef struct _FirnGcVerdicts FirnGcVerdicts;
 typedef struct _FirnGcWaiting FirnGcWaiting;
 
 /* A bit for each granule of a block, set at the first of a cell's. */
@@ -64,8 +65,10 @@ typedef struct
   guint64 free;     /* a bit for each block */
   guint64 resident; /* the free ones that the system has not had back */
   guint position;
+  FirnGcVerdicts *verdicts;
   _Alignas(64) FirnGcBlock blocks[FIRN_GC_BLOCKS_PER_CHUNK];
   FirnGcBitmap marks[2][FIRN_GC_BLOCKS_PER_CHUNK];
+  FirnGcBitmap gray[FIRN_GC_BLOCKS_PER_CHUNK]; /* untouched in a heap with no peer */
 } FirnGcChunk;
 
 typedef struct
@@ -133,11 +136,11 @@ firn_gc_chunk_clear_marks (FirnGcChunk *chunk, guint which)
   memset (chunk->marks[which], 0, sizeof chunk->marks[which]);
 }
 
+/* `bitmaps` has one for each block of the cell's chunk. */
 static inline guint64 *
-firn_gc_cell_get_mark_word (gconstpointer cell, guint which)
+firn_gc_cell_get_word (gconstpointer cell, FirnGcBitmap *bitmaps)
 {
-  return (guint64 *) firn_gc_chunk_of (cell)->marks[which] +
-         (guintptr) cell % FIRN_GC_CHUNK_SIZE / (FIRN_GC_GRANULE * 64);
+  return (guint64 *) bitmaps + (guintptr) cell % FIRN_GC_CHUNK_SIZE / (FIRN_GC_GRANULE * 64);
 }
 
 static inline guint64
@@ -147,9 +150,15 @@ firn_gc_cell_get_mark_bit (gconstpointer cell)
 }
 
 static inline gboolean
+firn_gc_cell_has_bit (gconstpointer cell, FirnGcBitmap *bitmaps)
+{
+  return (*firn_gc_cell_get_word (cell, bitmaps) & firn_gc_cell_get_mark_bit (cell)) != 0;
+}
+
+static inline gboolean
 firn_gc_cell_is_marked (gconstpointer cell, guint which)
 {
-  return (*firn_gc_cell_get_mark_word (cell, which) & firn_gc_cell_get_mark_bit (cell)) != 0;
+  return firn_gc_cell_has_bit (cell, firn_gc_chunk_of (cell)->marks[which]);
 }
 
 /* Returns the first set bit from `start`, or `end` if there is none before that. */

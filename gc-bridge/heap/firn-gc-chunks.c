@@ -62,6 +62,7 @@ unmap_chunk (FirnGcChunks *chunks, FirnGcChunk *chunk)
   chunks->all->pdata[chunk->position] = NULL;
   chunks->spare_bytes -= count_bytes (chunk->resident);
   chunks->n_mapped--;
+  g_free (chunk->verdicts);
   firn_poison_remove_mapping (chunk, chunk->size);
   munmap (chunk, chunk->size);
 }

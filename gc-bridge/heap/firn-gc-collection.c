@@ -2,8 +2,8 @@
 
 /* A collection, phase by phase, and the choice between the two kinds.
  *
- *   idle ──▶ prepare ──▶ mark ──▶ clear ──▶ idle, with blocks to sweep
- *     └──── if young ─────┘ */
+ *   idle ──▶ prepare ──▶ mark ──▶ mark gray ──▶ clear ──▶ idle, with blocks to sweep
+ *     └──── if young ─────┘ └─ or with no peer ──┘ */
 
 #include "heap/firn-gc-weak-private.h"
 
@@ -38,10 +38,12 @@ firn_gc_collection_begin (FirnGcHeap *heap, FirnGcKind kind)
 {
   g_assert (heap->phase == FIRN_GC_PHASE_IDLE);
 
-  heap->kind = heap->has_generations ? kind : FIRN_GC_FULL;
+  heap->kind = kind;
   heap->requested &= heap->kind == FIRN_GC_FULL ? 0 : 1U << FIRN_GC_FULL;
   heap->phase = FIRN_GC_PHASE_PREPARE;
   heap->prepare_position = heap->kind == FIRN_GC_FULL ? heap->chunks.all->len : 0;
+  if (heap->kind == FIRN_GC_FULL)
+    firn_gc_colours_drop (heap);
   FIRN_GC_TELL_TRIGGER (heap, on_collection_start);
 }
 
@@ -58,6 +60,8 @@ clear_spare_marks (FirnGcHeap *heap, gsize limit)
       chunk = heap->chunks.all->pdata[--heap->prepare_position];
       if (chunk != NULL)
         firn_gc_chunk_clear_marks (chunk, !heap->live);
+      if (chunk != NULL && heap->colours.needs_clearing)
+        memset (chunk->gray, 0, sizeof chunk->gray);
       heap->slice.work += WORK_PER_CHUNK;
     }
 
@@ -114,15 +118,19 @@ finish (FirnGcHeap *heap)
       accounts->after_full = accounts->old;
       accounts->external_added_at_full = accounts->external_added;
       firn_gc_sweep_all_again (heap);
+      firn_gc_colours_drop_verdicts (heap);
     }
 
   firn_gc_list_move (&heap->unswept, &heap->fresh);
   heap->live = marker->which;
   heap->is_sweeping = TRUE;
+  heap->is_sweeping_all = is_full && heap->unswept.first != NULL;
   heap->phase = FIRN_GC_PHASE_IDLE;
 
   if (heap->shadow != NULL)
     firn_gc_verify_note_contents (heap);
+  if (is_full && heap->peer != NULL)
+    heap->peer->on_marked (heap);
   FIRN_GC_TELL_TRIGGER (heap, on_collection_end);
 }
 
@@ -138,17 +146,42 @@ end_marking (FirnGcHeap *heap)
   heap->phase = FIRN_GC_PHASE_CLEAR;
 }
 
+/* Returns whether all that the roots, and then the peer's holders, lead to has been marked. */
+static gboolean
+mark_some (FirnGcHeap *heap, gsize limit)
+{
+  FirnGcColours *colours = &heap->colours;
+  gboolean is_first = heap->phase == FIRN_GC_PHASE_MARK;
+
+  if (!firn_gc_marker_continue (heap, limit))
+    return FALSE;
+  if (heap->kind == FIRN_GC_YOUNG || heap->peer == NULL || (!is_first && !colours->has_more_held))
+    return TRUE;
+
+  heap->phase = FIRN_GC_PHASE_MARK_GRAY;
+  colours->has_more_held = heap->peer->mark_held (heap, is_first, limit);
+  return FALSE;
+}
+
 void
 firn_gc_collection_continue (FirnGcHeap *heap, gsize limit)
 {
   heap->slice.work++;
 
-  if (heap->phase == FIRN_GC_PHASE_PREPARE && clear_spare_marks (heap, limit))
-    begin_marking (heap);
-  else if (heap->phase == FIRN_GC_PHASE_MARK && firn_gc_marker_continue (heap, limit))
-    end_marking (heap);
-  else if (heap->phase == FIRN_GC_PHASE_CLEAR && firn_gc_clearing_continue (heap, limit))
-    finish (heap);
+  switch (heap->phase)
+    {
+    case FIRN_GC_PHASE_PREPARE:
+      if (clear_spare_marks (heap, limit))
+        begin_marking (heap);
+      break;
+    case FIRN_GC_PHASE_CLEAR:
+      if (firn_gc_clearing_continue (heap, limit))
+        finish (heap);
+      break;
+    default:
+      if (mark_some (heap, limit))
+        end_marking (heap);
+    }
 }
 
 /* For a heap that is about to be emptied. */
@@ -168,6 +201,9 @@ firn_gc_collection_choose_kind (FirnGcHeap *heap)
 {
   gsize old =
       heap->accounts.old + firn_gc_get_external_from (heap, heap->accounts.external_added_at_end);
+
+  if (!heap->has_generations)
+    return FIRN_GC_FULL;
 
   if (heap->requested != 0)
     return (heap->requested & 1U << FIRN_GC_FULL) != 0 ? FIRN_GC_FULL : FIRN_GC_YOUNG;

@@ -3,7 +3,7 @@
 /* A heap's making and end, and the calls by which a program controls it. */
 
 #include "firn-debug-private.h"
-#include "heap/firn-gc-private.h"
+#include "heap/firn-gc-colours-private.h"
 #include "memory/firn-poison-private.h"
 #include "scheduler/firn-descriptors-private.h"
 
@@ -38,6 +38,7 @@ firn_gc_heap_new (void)
   heap->active_spaces = g_ptr_array_new ();
   heap->roots = g_hash_table_new (NULL, NULL);
   heap->roots_callbacks = g_array_new (FALSE, FALSE, sizeof (FirnGcRootsCallback));
+  heap->colours.tables = g_ptr_array_new ();
   heap->has_generations = TRUE;
   heap->trigger = firn_gc_trigger_new_proportional (DEFAULT_PERCENT, DEFAULT_MIN_HEADROOM);
   heap->limit = G_MAXSIZE;
@@ -61,6 +62,7 @@ finalize_everything (FirnGcHeap *heap)
 {
   heap->is_running = heap->is_ending = TRUE;
   heap->has_generations = FALSE;
+  firn_gc_colours_drop (heap);
   g_clear_pointer (&heap->shadow, g_hash_table_unref);
   firn_gc_collection_abandon (heap);
 
@@ -98,8 +100,13 @@ firn_gc_heap_free (FirnGcHeap *heap)
     }
 
   firn_gc_source_detach (heap);
+  if (heap->peer != NULL)
+    heap->peer->on_ending (heap);
+
   finalize_everything (heap);
   firn_gc_background_stop (heap);
+  if (heap->peer != NULL)
+    heap->peer->free (heap);
 
   if (heap->trigger->free != NULL)
     heap->trigger->free (heap->trigger);
@@ -112,6 +119,8 @@ firn_gc_heap_free (FirnGcHeap *heap)
   g_free (heap->marker.queued.items);
   g_free (heap->marker.wide.items);
   g_free (heap->remembered.items);
+  g_free (heap->colours.exposed.items);
+  g_ptr_array_unref (heap->colours.tables);
   g_mutex_clear (&heap->background.lock);
   g_cond_clear (&heap->background.changed);
   g_free (heap);
@@ -122,20 +131,21 @@ firn_gc_heap_free (FirnGcHeap *heap)
  * @heap: a heap
  *
  * Frees all garbage in one pause, waits for its finalizers, and gives unused memory back to the
- * system. No program has to call this. From a finalizer it only asks for a full collection.
+ * system. With the bridge, that includes the thread's counted objects.
+ * No program has to call this. From a finalizer it only asks for a full collection.
  */
 void
 firn_gc_heap_collect (FirnGcHeap *heap)
 {
   g_return_if_fail (heap != NULL);
 
-  if (heap->is_running)
+  if (!firn_gc_may_collect (heap))
     {
       firn_gc_heap_request_collection (heap, FIRN_GC_FULL);
       return;
     }
 
-  firn_gc_collect (heap);
+  firn_gc_collect (heap, FALSE);
   while (firn_gc_chunks_trim (&heap->chunks))
     continue;
 }
@@ -170,11 +180,15 @@ firn_gc_heap_run_steps (FirnGcHeap *heap, guint64 work)
 {
   g_return_val_if_fail (heap != NULL && work > 0, FALSE);
 
-  if (heap->is_running)
+  if (!firn_gc_may_collect (heap))
     return FALSE;
 
-  firn_gc_run_slice (heap, work);
-  return firn_gc_has_work (heap);
+  if (firn_gc_has_work (heap) || !firn_gc_is_waiting_for_peer (heap))
+    firn_gc_run_slice (heap, work);
+  else if (!heap->peer->run_steps (heap, work))
+    return firn_gc_has_work (heap);
+
+  return firn_gc_has_work (heap) || firn_gc_is_waiting_for_peer (heap);
 }
 
 /**
@@ -258,9 +272,8 @@ firn_gc_heap_add_external_bytes (FirnGcHeap *heap, gsize bytes)
   heap->accounts.allocated += bytes;
   FIRN_GC_TELL_TRIGGER (heap, on_external_bytes, bytes);
 
-  /* With no run, the next allocation polls. */
   if (heap->accounts.allocated >= heap->accounts.poll_at)
-    firn_gc_shorten_runs (heap);
+    firn_gc_poll_soon (heap);
 }
 
 /**
@@ -294,8 +307,10 @@ firn_gc_heap_get_stats (FirnGcHeap *heap, FirnGcStats *stats)
   stats->used_bytes = firn_gc_get_used (heap);
   stats->live_bytes = firn_gc_get_live (heap);
   stats->external_bytes = firn_gc_get_external_from (heap, heap->accounts.external_added);
-  stats->committed_bytes = heap->chunks.block_bytes + heap->chunks.spare_bytes +
-                           heap->chunks.n_mapped * sizeof (FirnGcChunk);
+  stats->committed_bytes =
+      heap->chunks.block_bytes + heap->chunks.spare_bytes +
+      heap->chunks.n_mapped *
+          (heap->peer != NULL ? sizeof (FirnGcChunk) : offsetof (FirnGcChunk, gray));
   stats->allocated_bytes = heap->accounts.allocated;
   stats->kind = heap->kind;
   stats->is_collecting = heap->phase != FIRN_GC_PHASE_IDLE;

@@ -27,15 +27,17 @@ firn_gc_stack_grow (FirnGcStack *stack, gsize max_capacity)
 
 /* Returns the cell's block if the cell was not marked before. */
 static FIRN_GC_ALWAYS_INLINE FirnGcBlock *
-set_mark (gconstpointer cell, guint which)
+set_mark (gconstpointer cell, guint which, gboolean is_gray)
 {
-  guint64 *word = firn_gc_cell_get_mark_word (cell, which);
+  guint64 *word = firn_gc_cell_get_word (cell, firn_gc_chunk_of (cell)->marks[which]);
   guint64 bit = firn_gc_cell_get_mark_bit (cell);
 
   if ((*word & bit) != 0)
     return NULL;
 
   *word |= bit;
+  if (is_gray)
+    *firn_gc_cell_get_word (cell, firn_gc_chunk_of (cell)->gray) |= bit;
   return firn_gc_block_of (cell);
 }
 
@@ -49,10 +51,13 @@ enqueue (FirnGcMarker *marker, gpointer cell)
 static FIRN_GC_ALWAYS_INLINE void
 mark (FirnGcHeap *heap, gpointer cell)
 {
-  FirnGcBlock *block = set_mark (cell, heap->marker.which);
+  gboolean is_gray = heap->phase == FIRN_GC_PHASE_MARK_GRAY;
+  FirnGcBlock *block = set_mark (cell, heap->marker.which, is_gray);
 
   if (block == NULL)
     return;
+
+  heap->colours.has_gray |= is_gray;
 
   heap->marker.marked_bytes += block->weight;
   if (block->scan != FIRN_GC_SCAN_NOTHING)
@@ -102,8 +107,7 @@ scan_window (FirnGcHeap *heap, gpointer cell, gsize start)
   const FirnGcLayout *layout = block->space->layout;
   gsize end = start + WINDOW_BYTES;
 
-  if (end >= block->cell_size || (layout->n_fields == 0 && layout->role == FIRN_GC_ROLE_PLAIN) ||
-      !put_rest_by (&heap->marker, cell, end))
+  if (!firn_gc_cell_has_slots_from (cell, end) || !put_rest_by (&heap->marker, cell, end))
     end = block->cell_size;
 
   heap->slice.work += 1 + MIN (end - start, WINDOW_BYTES) / 64;
@@ -153,12 +157,17 @@ store_queue (FirnGcMarker *marker, const Queue *queue)
 }
 
 static FIRN_GC_ALWAYS_INLINE void
-scan_words (FirnGcMarker *marker, Queue *queue, guint which, gpointer *cell, guint64 words)
+scan_words (FirnGcMarker *marker,
+            Queue *queue,
+            guint which,
+            gboolean is_gray,
+            gpointer *cell,
+            guint64 words)
 {
   for (; words != 0; words &= words - 1)
     {
       gpointer target = cell[__builtin_ctzll (words)];
-      const FirnGcBlock *block = target != NULL ? set_mark (target, which) : NULL;
+      const FirnGcBlock *block = target != NULL ? set_mark (target, which, is_gray) : NULL;
 
       if (block == NULL)
         continue;
@@ -178,8 +187,8 @@ scan_words (FirnGcMarker *marker, Queue *queue, guint which, gpointer *cell, gui
     }
 }
 
-static void
-scan_queued (FirnGcHeap *heap, guint64 until_work)
+static FIRN_GC_ALWAYS_INLINE void
+scan_queued (FirnGcHeap *heap, guint64 until_work, gboolean is_gray)
 {
   FirnGcMarker *marker = &heap->marker;
   guint which = marker->which;
@@ -202,7 +211,7 @@ scan_queued (FirnGcHeap *heap, guint64 until_work)
       block = firn_gc_block_of (cell);
       if (G_LIKELY (block->scan == FIRN_GC_SCAN_WORDS))
         {
-          scan_words (marker, &queue, which, cell, block->pointer_words);
+          scan_words (marker, &queue, which, is_gray, cell, block->pointer_words);
           continue;
         }
 
@@ -246,8 +255,10 @@ firn_gc_marker_continue (FirnGcHeap *heap, gsize limit)
   guint64 until_work = heap->slice.work + limit;
 
   while (heap->slice.work < until_work)
-    if (marker->queued.length > 0)
-      scan_queued (heap, until_work);
+    if (marker->queued.length > 0 && heap->phase == FIRN_GC_PHASE_MARK_GRAY)
+      scan_queued (heap, until_work, TRUE);
+    else if (marker->queued.length > 0)
+      scan_queued (heap, until_work, FALSE);
     else if (marker->wide.length > 0)
       {
         marker->wide.length -= 2;

@@ -47,6 +47,8 @@ typedef struct
   guint64 pointer_words;
   FirnGcDeclaration *fields;
   gsize n_fields;
+  FirnGcDeclaration *objects; /* fields that the peer looks after */
+  gsize n_objects;
   void (*trace) (gpointer cell, FirnGcVisitor *visitor);
   GDestroyNotify finalize;
   gboolean finalizes_in_background;
@@ -77,6 +79,7 @@ typedef struct
 } FirnGcStack;
 
 typedef struct _FirnGcEntries FirnGcEntries;
+typedef struct _FirnGcPeer FirnGcPeer;
 
 typedef struct
 {
@@ -93,14 +96,26 @@ typedef struct
   FirnGcWeak *weaks;
   FirnGcEntries *entries;
   gsize entries_position;
+  gboolean entries_have_gray;
   FirnGcWaiting *waiting;
 } FirnGcMarker;
+
+/* See firn-gc-colours-private.h. */
+typedef struct
+{
+  gboolean has_gray;
+  gboolean needs_clearing;
+  gboolean has_more_held; /* to mark */
+  FirnGcStack exposed; /* pairs: a cell that has turned black, and how far it has been followed */
+  GPtrArray *tables;   /* the FirnGcEntries that the marking left with gray values */
+} FirnGcColours;
 
 typedef enum
 {
   FIRN_GC_PHASE_IDLE,
   FIRN_GC_PHASE_PREPARE, /* the spare mark bits are cleared */
   FIRN_GC_PHASE_MARK,
+  FIRN_GC_PHASE_MARK_GRAY,
   FIRN_GC_PHASE_CLEAR, /* weak references and ephemerons */
 } FirnGcPhase;
 
@@ -110,6 +125,7 @@ typedef struct
   guint64 max_work;
   gint64 began_at;
   gint64 deadline;
+  gboolean only_continues; /* the roots may be incomplete, so no marking begins */
 } FirnGcSlice;
 
 typedef struct
@@ -169,9 +185,10 @@ struct _FirnGcHeap
   FirnGcBlockList unswept;
   FirnGcBlockList full;
   FirnGcBlockList to_finalize;
-  gsize finalize_position; /* in the first of those */
-  gboolean is_sweeping;    /* the trigger has yet to hear of the end */
-  gboolean is_ending;      /* blocks are swept only for their finalizers */
+  gsize finalize_position;  /* in the first of those */
+  gboolean is_sweeping_all; /* the sweep is a full collection's */
+  gboolean is_sweeping;     /* the trigger has yet to hear of the end */
+  gboolean is_ending;       /* blocks are swept only for their finalizers */
   FirnGcBackground background;
 
   GHashTable *roots;
@@ -182,6 +199,10 @@ struct _FirnGcHeap
   guint live;
   guint prepare_position;
   FirnGcMarker marker;
+
+  const FirnGcPeer *peer; /* or NULL */
+  gpointer peer_data;
+  FirnGcColours colours;
 
   gboolean has_generations;
   FirnGcStack remembered;
@@ -229,7 +250,7 @@ FirnGcKind firn_gc_collection_choose_kind (FirnGcHeap *heap);
 
 /* firn-gc-sweep.c */
 void firn_gc_sweep_all_again (FirnGcHeap *heap);
-void firn_gc_sweep (FirnGcHeap *heap, gsize limit);
+gsize firn_gc_sweep (FirnGcHeap *heap, gsize limit);
 gsize firn_gc_finalize (FirnGcHeap *heap, gsize limit);
 gsize firn_gc_block_finalize (FirnGcBlock *block, gsize *position, gsize limit);
 
@@ -241,8 +262,16 @@ void firn_gc_background_stop (FirnGcHeap *heap);
 
 /* firn-gc-scheduler.c */
 void firn_gc_poll (FirnGcHeap *heap, gsize pending);
+void firn_gc_poll_soon (FirnGcHeap *heap);
 void firn_gc_run_slice (FirnGcHeap *heap, guint64 max_work);
-void firn_gc_collect (FirnGcHeap *heap);
+guint64
+firn_gc_run_for_peer (FirnGcHeap *heap, guint64 max_work, gint64 deadline, gboolean only_continues);
+void firn_gc_collect_cells (FirnGcHeap *heap);
+void firn_gc_collect (FirnGcHeap *heap, gboolean is_allocating);
+gboolean firn_gc_may_collect (FirnGcHeap *heap);
+gboolean firn_gc_is_waiting_for_peer (FirnGcHeap *heap);
+gboolean firn_gc_is_in_full_collection (const FirnGcHeap *heap);
+gsize firn_gc_get_headroom (FirnGcHeap *heap);
 void firn_gc_finish_sweeping (FirnGcHeap *heap);
 gboolean firn_gc_has_work (FirnGcHeap *heap);
 
@@ -251,9 +280,18 @@ void firn_gc_source_detach (FirnGcHeap *heap);
 
 /* firn-gc-verify.c */
 void firn_gc_verify_store (FirnGcHeap *heap, gpointer owner, gpointer slot, gpointer value);
+void firn_gc_verify_in_hand (FirnGcHeap *heap, gpointer cell, const char *taker);
 void firn_gc_verify_stores (FirnGcHeap *heap);
 void firn_gc_verify_marks (FirnGcHeap *heap);
+void firn_gc_verify_colours (FirnGcHeap *heap);
 void firn_gc_verify_note_contents (FirnGcHeap *heap);
+
+/* Whether its cells have to be noticed one by one as they die. */
+static inline gboolean
+firn_gc_layout_owns_more (const FirnGcLayout *layout)
+{
+  return layout->finalize != NULL || layout->n_objects > 0;
+}
 
 #define FIRN_GC_TELL_TRIGGER(heap, hook, ...)                                                     \
   ((heap)->trigger->hook != NULL ? (heap)->trigger->hook ((heap)->trigger, (heap), ##__VA_ARGS__) \

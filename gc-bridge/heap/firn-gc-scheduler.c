@@ -5,7 +5,7 @@
  * Allocation is paced. Each poll marks the share of the remaining work that its allocation is of the
  * remaining headroom. If the time runs out first, the next poll comes that much sooner. */
 
-#include "heap/firn-gc-private.h"
+#include "heap/firn-gc-colours-private.h"
 
 #define POLL_INTERVAL ((gsize) 128 * 1024)
 
@@ -27,6 +27,7 @@
 /* In blocks. */
 #define MAX_BACKLOG 256
 
+#define MIN_PATIENCE_BYTES ((gsize) 32 * 1024 * 1024)
 #define MIN_SPARE_BYTES ((gsize) 4 * 1024 * 1024)
 
 /* How much of each kind of work a slice should do, and has done. */
@@ -85,6 +86,40 @@ is_collection_due (FirnGcHeap *heap)
                                                  : firn_gc_heap_needs_collection (heap);
 }
 
+/* Whether an allocation or a call may do any work: not from a finalizer, of the heap's or the peer's. */
+gboolean
+firn_gc_may_collect (FirnGcHeap *heap)
+{
+  return !heap->is_running && (heap->peer == NULL || !heap->peer->is_calling_back (heap));
+}
+
+/* Whether the next step would lead to a full marking, and the peer is not ready for one. */
+gboolean
+firn_gc_is_waiting_for_peer (FirnGcHeap *heap)
+{
+  if (heap->peer == NULL || firn_gc_is_marking (heap) || heap->peer->lets_mark (heap))
+    return FALSE;
+  if (heap->phase == FIRN_GC_PHASE_PREPARE)
+    return heap->kind == FIRN_GC_FULL;
+
+  return is_collection_due (heap) && firn_gc_collection_choose_kind (heap) == FIRN_GC_FULL;
+}
+
+/* From the reading of the roots until the dead have let go of their objects. */
+gboolean
+firn_gc_is_in_full_collection (const FirnGcHeap *heap)
+{
+  return heap->is_sweeping_all || (firn_gc_is_marking (heap) && heap->kind == FIRN_GC_FULL);
+}
+
+gsize
+firn_gc_get_headroom (FirnGcHeap *heap)
+{
+  gsize size = firn_gc_get_heap_size (heap);
+
+  return size - MIN (size, firn_gc_get_live (heap));
+}
+
 /* Free blocks are kept for as much as will be allocated before the next collection. */
 static gboolean
 has_too_much_spare (FirnGcHeap *heap)
@@ -103,12 +138,20 @@ has_sweeping_ended (const FirnGcHeap *heap)
          heap->background.n_away == 0;
 }
 
+static gboolean
+can_begin_or_go_on (FirnGcHeap *heap)
+{
+  return (heap->phase != FIRN_GC_PHASE_IDLE || is_collection_due (heap)) &&
+         !firn_gc_is_waiting_for_peer (heap);
+}
+
 gboolean
 firn_gc_has_work (FirnGcHeap *heap)
 {
-  return heap->phase != FIRN_GC_PHASE_IDLE || heap->unswept.first != NULL ||
-         heap->to_finalize.first != NULL || g_atomic_int_get (&heap->background.has_done) ||
-         has_sweeping_ended (heap) || is_collection_due (heap) || has_too_much_spare (heap);
+  return heap->unswept.first != NULL || heap->to_finalize.first != NULL ||
+         g_atomic_int_get (&heap->background.has_done) || has_sweeping_ended (heap) ||
+         can_begin_or_go_on (heap) ||
+         (heap->phase == FIRN_GC_PHASE_IDLE && has_too_much_spare (heap));
 }
 
 static void
@@ -121,7 +164,7 @@ announce_end_of_sweeping (FirnGcHeap *heap)
 static gboolean
 take_idle_step (FirnGcHeap *heap)
 {
-  if (heap->unswept.first == NULL && is_collection_due (heap))
+  if (heap->unswept.first == NULL && can_begin_or_go_on (heap))
     firn_gc_collection_begin (heap, firn_gc_collection_choose_kind (heap));
   else if (has_too_much_spare (heap) && firn_gc_chunks_trim (&heap->chunks))
     heap->slice.work += WORK_PER_STEP;
@@ -139,16 +182,21 @@ take_step (FirnGcHeap *heap, const Amounts *quota, Amounts *done)
   gsize marked_before = heap->marker.marked_bytes;
   guint64 work_before = heap->slice.work;
 
+  if (heap->slice.only_continues && !firn_gc_is_in_full_collection (heap))
+    return FALSE;
+
   if (heap->unswept.first != NULL && done->sweep_steps < quota->sweep_steps)
     {
       firn_gc_sweep (heap, limit);
       done->sweep_steps++;
     }
-  else if (heap->to_finalize.first != NULL && done->finalized < quota->finalized)
+  else if (heap->to_finalize.first != NULL && done->finalized < quota->finalized &&
+           !heap->slice.only_continues)
     done->finalized += firn_gc_finalize (heap, MIN (limit, FINALIZERS_PER_STEP));
   else if (has_sweeping_ended (heap))
     announce_end_of_sweeping (heap);
-  else if (heap->phase != FIRN_GC_PHASE_IDLE && done->marked < quota->marked)
+  else if (heap->phase != FIRN_GC_PHASE_IDLE && done->marked < quota->marked &&
+           can_begin_or_go_on (heap))
     {
       firn_gc_collection_continue (heap, limit);
       done->marked +=
@@ -161,16 +209,19 @@ take_step (FirnGcHeap *heap, const Amounts *quota, Amounts *done)
   return TRUE;
 }
 
-static void
-begin_pause (FirnGcHeap *heap, guint64 max_work, guint budget_us)
+static gint64
+get_deadline (const FirnGcHeap *heap)
 {
-  gint64 now = g_get_monotonic_time ();
+  return heap->budget_us != G_MAXUINT ? g_get_monotonic_time () + heap->budget_us : FIRN_GC_NEVER;
+}
 
+static void
+begin_pause (FirnGcHeap *heap, guint64 max_work, gint64 deadline)
+{
   g_assert (!heap->is_running);
 
   heap->is_running = TRUE;
-  heap->slice =
-      (FirnGcSlice){ 0, max_work, now, budget_us != G_MAXUINT ? now + budget_us : FIRN_GC_NEVER };
+  heap->slice = (FirnGcSlice){ 0, max_work, g_get_monotonic_time (), deadline, FALSE };
   FIRN_GC_TELL_TRIGGER (heap, on_pause_start);
   firn_gc_background_take_back (heap);
 }
@@ -213,12 +264,22 @@ run_slice (FirnGcHeap *heap, const Amounts *quota, gsize debt, Amounts *done)
   return is_cut_short;
 }
 
+/* Returns the work done. */
+guint64
+firn_gc_run_for_peer (FirnGcHeap *heap, guint64 max_work, gint64 deadline, gboolean only_continues)
+{
+  begin_pause (heap, max_work, deadline);
+  heap->slice.only_continues = only_continues;
+  run_slice (heap, &all_there_is, 0, &(Amounts){ 0 });
+  return heap->slice.work;
+}
+
 /* With no limit on work, the slice has the budget of time. */
 void
 firn_gc_run_slice (FirnGcHeap *heap, guint64 max_work)
 {
-  begin_pause (heap, max_work, max_work == G_MAXUINT64 ? heap->budget_us : G_MAXUINT);
-  run_slice (heap, &all_there_is, 0, &(Amounts){ 0 });
+  firn_gc_run_for_peer (heap, max_work,
+                        max_work == G_MAXUINT64 ? get_deadline (heap) : FIRN_GC_NEVER, FALSE);
 }
 
 /* What each poll must mark, for the marking to end within the heap's size. */
@@ -275,7 +336,7 @@ bound_backlog (FirnGcHeap *heap)
 }
 
 static void
-run_paced_slice (FirnGcHeap *heap, gsize pending)
+run_paced_slice (FirnGcHeap *heap, gsize pending, gint64 deadline)
 {
   FirnGcAccounts *accounts = &heap->accounts;
   gsize size = get_target_size (heap);
@@ -290,7 +351,7 @@ run_paced_slice (FirnGcHeap *heap, gsize pending)
   Amounts done = { 0 };
   gboolean was_cut_short;
 
-  begin_pause (heap, G_MAXUINT64, heap->budget_us);
+  begin_pause (heap, G_MAXUINT64, deadline);
   bound_backlog (heap);
   was_cut_short =
       run_slice (heap, heap->budget_us != G_MAXUINT ? &quota : &all_there_is, debt, &done);
@@ -299,18 +360,44 @@ run_paced_slice (FirnGcHeap *heap, gsize pending)
       accounts->allocated + (was_cut_short ? get_allowance (heap, size, &done) : POLL_INTERVAL);
 }
 
+/* The peer cannot always work, and the heap must not grow for ever meanwhile. */
+static void
+poll_peer (FirnGcHeap *heap)
+{
+  heap->peer->poll (heap, firn_gc_is_waiting_for_peer (heap));
+
+  if (firn_gc_is_waiting_for_peer (heap) &&
+      firn_gc_get_used (heap) >
+          get_target_size (heap) + MAX (firn_gc_get_headroom (heap), MIN_PATIENCE_BYTES))
+    heap->peer->interrupt (heap);
+}
+
+/* The peer's slice and the heap's share one budget. */
 void
 firn_gc_poll (FirnGcHeap *heap, gsize pending)
 {
+  gint64 deadline = get_deadline (heap);
+
+  if (heap->peer != NULL && !heap->is_zealous)
+    poll_peer (heap);
+
   if (heap->is_zealous)
-    firn_gc_collect (heap);
+    firn_gc_collect (heap, TRUE);
   else if (firn_gc_has_work (heap))
-    run_paced_slice (heap, pending);
+    run_paced_slice (heap, pending, deadline);
   else
     {
       heap->accounts.polled_at = heap->accounts.allocated;
       heap->accounts.poll_at = heap->accounts.allocated + POLL_INTERVAL;
     }
+}
+
+/* With no run, the next allocation polls. */
+void
+firn_gc_poll_soon (FirnGcHeap *heap)
+{
+  firn_gc_shorten_runs (heap);
+  heap->accounts.poll_at = MIN (heap->accounts.poll_at, heap->accounts.allocated);
 }
 
 void
@@ -339,9 +426,9 @@ finish_collection (FirnGcHeap *heap)
 
 /* A marking in progress keeps what has died since it began, so it takes another. */
 void
-firn_gc_collect (FirnGcHeap *heap)
+firn_gc_collect_cells (FirnGcHeap *heap)
 {
-  begin_pause (heap, G_MAXUINT64, G_MAXUINT);
+  begin_pause (heap, G_MAXUINT64, FIRN_GC_NEVER);
   finish_collection (heap);
   firn_gc_collection_begin (heap, FIRN_GC_FULL);
   finish_collection (heap);
@@ -349,4 +436,16 @@ firn_gc_collect (FirnGcHeap *heap)
   heap->newest = NULL;
   firn_gc_finish_sweeping (heap);
   end_pause (heap);
+}
+
+/* With the peer's garbage too, if it can work. */
+void
+firn_gc_collect (FirnGcHeap *heap, gboolean is_allocating)
+{
+  if (heap->peer != NULL && heap->peer->collect (heap, is_allocating))
+    return;
+
+  if (heap->peer != NULL)
+    heap->peer->interrupt (heap);
+  firn_gc_collect_cells (heap);
 }

@@ -3,7 +3,7 @@
 /* The main-loop source. It has a high priority, so that a busy loop cannot starve it, and sits out
  * every other iteration, so that it cannot starve the loop. */
 
-#include "heap/firn-gc-private.h"
+#include "heap/firn-gc-colours-private.h"
 
 typedef struct
 {
@@ -20,10 +20,11 @@ is_owner (const Source *source)
   return source->owner == g_thread_self ();
 }
 
+/* A peer runs the heap's slices within its own. */
 static gboolean
 has_work (const Source *source)
 {
-  return !source->heap->is_running && firn_gc_has_work (source->heap);
+  return source->heap->peer == NULL && !source->heap->is_running && firn_gc_has_work (source->heap);
 }
 
 static gboolean
@@ -123,4 +124,6 @@ firn_gc_heap_attach (FirnGcHeap *heap, GMainContext *context)
   g_source_set_priority (heap->source, G_PRIORITY_HIGH);
   g_source_attach (heap->source, context);
   set_context_to_wake (heap, g_main_context_ref (context));
+  if (heap->peer != NULL)
+    heap->peer->on_attached (heap);
 }

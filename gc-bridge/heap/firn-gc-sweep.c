@@ -3,7 +3,7 @@
 /* Sweeping only sorts blocks, by their mark bits. Finding the free cells in one is left to the
  * allocator, and running finalizers to a later step or the background thread. */
 
-#include "heap/firn-gc-private.h"
+#include "heap/firn-gc-colours-private.h"
 #include "memory/firn-poison-private.h"
 
 #define WORK_PER_BLOCK 16
@@ -69,20 +69,47 @@ poison_free_cells (FirnGcHeap *heap, FirnGcBlock *block, const FirnGcBitmap *liv
     }
 }
 
+/* Before any finalizer, which may run on another thread and must not touch a count. */
+static void
+release_objects (FirnGcHeap *heap, FirnGcBlock *block)
+{
+  const FirnGcBitmap *dead = &block->finalizable->dead;
+
+  for (gsize i = 0;
+       (i = firn_gc_bitmap_find (dead, i, FIRN_GC_GRANULES_PER_BLOCK)) < FIRN_GC_GRANULES_PER_BLOCK;
+       i++)
+    {
+      heap->peer->release_objects (heap, firn_gc_block_get_address (block, i));
+      heap->slice.work += WORK_PER_FINALIZER;
+    }
+}
+
+/* Returns whether the block has gone to be finalized. */
+static gboolean
+see_to_the_dead (FirnGcHeap *heap, FirnGcBlock *block)
+{
+  const FirnGcLayout *layout = block->space->layout;
+
+  if (layout->n_objects > 0)
+    release_objects (heap, block);
+
+  if (layout->finalizes_in_background)
+    firn_gc_background_add (heap, block);
+  else if (layout->finalize != NULL)
+    firn_gc_list_add (&heap->to_finalize, block);
+
+  return layout->finalize != NULL;
+}
+
 static void
 sweep_block (FirnGcHeap *heap, FirnGcBlock *block)
 {
   const FirnGcBitmap *live = firn_gc_block_get_marks (block, heap->live);
   gsize live_bytes;
 
-  if (block->finalizable != NULL && find_the_dead (block->finalizable, live))
-    {
-      if (block->space->layout->finalizes_in_background)
-        firn_gc_background_add (heap, block);
-      else
-        firn_gc_list_add (&heap->to_finalize, block);
-      return;
-    }
+  if (block->finalizable != NULL && find_the_dead (block->finalizable, live) &&
+      see_to_the_dead (heap, block))
+    return;
 
   if (heap->is_ending)
     {
@@ -108,14 +135,20 @@ sweep_block (FirnGcHeap *heap, FirnGcBlock *block)
     firn_gc_list_add (&block->space->available, block);
 }
 
-void
+/* Returns the work done. */
+gsize
 firn_gc_sweep (FirnGcHeap *heap, gsize limit)
 {
-  for (gsize work = 0; work < limit && heap->unswept.first != NULL; work += WORK_PER_BLOCK)
+  guint64 work_before = heap->slice.work;
+
+  while (heap->slice.work - work_before < limit && heap->unswept.first != NULL)
     {
       sweep_block (heap, firn_gc_list_take (&heap->unswept));
       heap->slice.work += WORK_PER_BLOCK;
     }
+
+  heap->is_sweeping_all &= heap->unswept.first != NULL;
+  return heap->slice.work - work_before;
 }
 
 /* Returns how many it ran, and leaves the position at the end of the block once there are no more. */

@@ -78,7 +78,7 @@ rehash (FirnGcHeap *heap, FirnGcTable *table)
       *entry = (FirnGcEntry){ old->key, old->value, NULL };
     }
 
-  if (heap->phase == FIRN_GC_PHASE_MARK)
+  if (firn_gc_is_marking (heap) && heap->phase != FIRN_GC_PHASE_CLEAR)
     firn_gc_entries_enlist (heap, entries);
 
   firn_gc_set (table, entries, entries);
@@ -137,7 +137,11 @@ firn_gc_table_lookup (FirnGcTable *table, gconstpointer key)
   g_return_val_if_fail (table != NULL && key != NULL, NULL);
 
   entry = find_existing (table, key);
-  return entry != NULL ? entry->value : NULL;
+  if (entry == NULL || entry->value == NULL)
+    return NULL;
+
+  firn_gc_expose (firn_gc_chunk_of (table)->heap, entry->value);
+  return entry->value;
 }
 
 /**

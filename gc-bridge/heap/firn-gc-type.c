@@ -28,6 +28,17 @@ add_field (FirnGcLayout *layout, const FirnGcDeclaration *field)
       }
 }
 
+/* One that was declared twice would be counted twice, which could condemn a live object. */
+static void
+add_object (FirnGcLayout *layout, const FirnGcDeclaration *field)
+{
+  for (gsize i = 0; i < layout->n_objects; i++)
+    if (layout->objects[i].offset == field->offset)
+      g_error ("%s.%s is declared twice", layout->name, field->name);
+
+  layout->objects[layout->n_objects++] = *field;
+}
+
 /**
  * firn_gc_type_describe: (skip)
  * @type: a type
@@ -45,6 +56,7 @@ firn_gc_type_describe (FirnGcType *type,
 
   layout->name = type->name;
   layout->fields = g_new (FirnGcDeclaration, n_declarations);
+  layout->objects = g_new (FirnGcDeclaration, n_declarations);
   layout->role = firn_gc_get_role (type);
   if (layout->role != FIRN_GC_ROLE_PLAIN)
     layout->scan = FIRN_GC_SCAN_SLOWLY;
@@ -52,6 +64,8 @@ firn_gc_type_describe (FirnGcType *type,
   for (const FirnGcDeclaration *each = declarations; each < declarations + n_declarations; each++)
     if (each->kind == FIRN_GC_DECLARES_REFS || each->kind == FIRN_GC_DECLARES_TRAILING_REFS)
       add_field (layout, each);
+    else if (each->kind == FIRN_GC_DECLARES_OBJECT || each->kind == FIRN_GC_DECLARES_WRAPPED)
+      add_object (layout, each);
     else if (each->kind == FIRN_GC_DECLARES_TRACE && layout->trace == NULL)
       {
         layout->trace = (void (*) (gpointer, FirnGcVisitor *)) each->callback;

@@ -6,6 +6,8 @@
 
 #include "heap/firn-gc-weak-private.h"
 
+#define KEPT_BY_HOLDER "which had a holder but no root at an allocation"
+
 typedef struct
 {
   gpointer owner;
@@ -13,14 +15,21 @@ typedef struct
   const char *name;
 } Note;
 
+typedef enum
+{
+  CHECK_NOTHING,
+  CHECK_MARKS,
+  CHECK_COLOURS,
+} Check;
+
 typedef struct
 {
   FirnGcHeap *heap;
   GHashTable *seen;
   GPtrArray *to_visit;
   gpointer holder; /* NULL for the roots */
-  gboolean key_is_marked;
-  gboolean checks_marks;
+  gboolean key_passes;
+  Check check;
 } Walk;
 
 static char *
@@ -63,16 +72,30 @@ is_declared (gpointer owner, gpointer slot)
   return layout->trace != NULL || layout->role != FIRN_GC_ROLE_PLAIN;
 }
 
+/* A cell that the program is giving to something. */
+void
+firn_gc_verify_in_hand (FirnGcHeap *heap, gpointer cell, const char *taker)
+{
+  if (!is_cell (heap, cell) || is_freed (heap, cell))
+    g_error ("A %s is given %p, which is not a cell of its heap, or had no root at an allocation",
+             taker, cell);
+
+  if (heap->colours.has_gray && !firn_gc_is_blackening (heap) && firn_gc_cell_is_gray (cell))
+    {
+      g_critical ("A %s is given a gray %s, " KEPT_BY_HOLDER, taker,
+                  firn_gc_cell_get_type_name (cell));
+      firn_gc_expose (heap, cell);
+    }
+}
+
 void
 firn_gc_verify_store (FirnGcHeap *heap, gpointer owner, gpointer slot, gpointer value)
 {
   if (!is_cell (heap, owner) || is_freed (heap, owner))
     g_error ("firn_gc_set() stores into %p, which was freed: it had no root at an allocation",
              owner);
-  if (value != NULL && (!is_cell (heap, value) || is_freed (heap, value)))
-    g_error ("firn_gc_set() gives a %s %p, which is not a cell of its heap, or had no root at an "
-             "allocation",
-             firn_gc_cell_get_type_name (owner), value);
+  if (value != NULL)
+    firn_gc_verify_in_hand (heap, value, firn_gc_cell_get_type_name (owner));
   if (!is_declared (owner, slot))
     g_critical ("firn_gc_set() stores into a field that %s does not declare, or through a pointer",
                 firn_gc_cell_get_type_name (owner));
@@ -81,44 +104,82 @@ firn_gc_verify_store (FirnGcHeap *heap, gpointer owner, gpointer slot, gpointer 
     g_hash_table_remove (heap->shadow, slot);
 }
 
+static gboolean
+passes (const Walk *walk, gconstpointer cell)
+{
+  if (walk->check == CHECK_MARKS)
+    return firn_gc_cell_is_marked (cell, walk->heap->marker.which);
+
+  return walk->check == CHECK_NOTHING || !firn_gc_cell_is_gray (cell);
+}
+
+static void
+report_and_repair (const Walk *walk, gpointer cell, const char *name)
+{
+  g_autofree char *edge = name_edge (walk->holder, name);
+
+  if (walk->check == CHECK_MARKS)
+    g_critical ("%s holds a %s that was not marked: a barrier was missed, or the cell was not "
+                "rooted for a time",
+                edge, firn_gc_cell_get_type_name (cell));
+  else
+    g_critical ("%s is black and holds a gray %s, " KEPT_BY_HOLDER, edge,
+                firn_gc_cell_get_type_name (cell));
+
+  firn_gc_expose (walk->heap, cell);
+  if (walk->check == CHECK_MARKS)
+    firn_gc_marker_continue (walk->heap, G_MAXINT);
+}
+
+/* A gray value is no fault, since a lookup exposes it. What a gray cell holds is not either. */
 static void
 follow_edge (gpointer *slot, const char *name, FirnGcEdgeKind kind, gpointer data)
 {
   Walk *walk = data;
-  guint which = walk->heap->marker.which;
 
   if (!is_cell (walk->heap, *slot))
     g_error ("%s holds %p, which is not a cell of this heap, or was freed",
              name_edge (walk->holder, name), *slot);
 
   if (kind == FIRN_GC_EDGE_WEAK)
-    walk->key_is_marked = !walk->checks_marks || firn_gc_cell_is_marked (*slot, which);
-  if (kind == FIRN_GC_EDGE_WEAK || (kind == FIRN_GC_EDGE_EPHEMERON && !walk->key_is_marked) ||
+    walk->key_passes = passes (walk, *slot);
+  if (kind == FIRN_GC_EDGE_WEAK ||
+      (kind == FIRN_GC_EDGE_EPHEMERON &&
+       (!walk->key_passes || (walk->check == CHECK_COLOURS && !passes (walk, *slot)))) ||
       !g_hash_table_add (walk->seen, *slot))
     return;
 
-  if (walk->checks_marks && !firn_gc_cell_is_marked (*slot, which))
+  if (passes (walk, *slot))
     {
-      g_autofree char *edge = name_edge (walk->holder, name);
-
-      g_critical ("%s holds a %s that was not marked: a barrier was missed, or the cell was not "
-                  "rooted for a time",
-                  edge, firn_gc_cell_get_type_name (*slot));
-      firn_gc_mark (walk->heap, *slot);
-      firn_gc_marker_continue (walk->heap, G_MAXINT);
+      g_ptr_array_add (walk->to_visit, *slot);
+      return;
     }
 
-  g_ptr_array_add (walk->to_visit, *slot);
+  report_and_repair (walk, *slot, name);
+  if (walk->check == CHECK_MARKS)
+    g_ptr_array_add (walk->to_visit, *slot);
+}
+
+static void
+follow_held (gpointer *slot, const char *name, FirnGcEdgeKind kind, gpointer data)
+{
+  const Walk *walk = data;
+
+  if (walk->check != CHECK_COLOURS || passes (walk, *slot))
+    follow_edge (slot, name, kind, data);
 }
 
 /* Returns the set of reachable cells. */
 static GHashTable *
-walk_heap (FirnGcHeap *heap, gboolean checks_marks)
+walk_heap (FirnGcHeap *heap, Check check)
 {
   g_autoptr (GPtrArray) to_visit = g_ptr_array_new ();
-  Walk walk = { heap, g_hash_table_new (NULL, NULL), to_visit, NULL, FALSE, checks_marks };
+  Walk walk = { heap, g_hash_table_new (NULL, NULL), to_visit, NULL, FALSE, check };
 
   firn_gc_heap_visit_roots (heap, follow_edge, &walk);
+  if (heap->peer != NULL)
+    heap->peer->visit_held (heap, follow_held, &walk);
+
   while (to_visit->len > 0)
     firn_gc_cell_visit (walk.holder = g_ptr_array_steal_index (to_visit, to_visit->len - 1),
                         follow_edge, &walk);
@@ -129,7 +190,14 @@ walk_heap (FirnGcHeap *heap, gboolean checks_marks)
 void
 firn_gc_verify_marks (FirnGcHeap *heap)
 {
-  g_hash_table_unref (walk_heap (heap, TRUE));
+  g_hash_table_unref (walk_heap (heap, CHECK_MARKS));
+}
+
+/* With the exposed stack empty. [exposed] */
+void
+firn_gc_verify_colours (FirnGcHeap *heap)
+{
+  g_hash_table_unref (walk_heap (heap, CHECK_COLOURS));
 }
 
 static void
@@ -153,7 +221,7 @@ note_fields (gpointer cell, gpointer unused, gpointer shadow)
 void
 firn_gc_verify_note_contents (FirnGcHeap *heap)
 {
-  g_autoptr (GHashTable) cells = walk_heap (heap, FALSE);
+  g_autoptr (GHashTable) cells = walk_heap (heap, CHECK_NOTHING);
 
   g_hash_table_remove_all (heap->shadow);
   g_hash_table_foreach (cells, note_fields, heap->shadow);

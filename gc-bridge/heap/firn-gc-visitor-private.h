@@ -22,6 +22,22 @@ firn_gc_visit_slot (const FirnGcVisitor *visitor,
     visitor->func (slot, name, kind, visitor->data);
 }
 
+/* As firn_gc_cell_visit(), for the slots that start in a range of the cell's bytes. */
+void firn_gc_cell_visit_window (gpointer cell,
+                                gsize start,
+                                gsize end,
+                                FirnGcVisitFunc func,
+                                gpointer data);
+
+static inline gboolean
+firn_gc_cell_has_slots_from (gconstpointer cell, gsize offset)
+{
+  const FirnGcBlock *block = firn_gc_block_of (cell);
+
+  return offset < block->cell_size &&
+         (block->space->layout->n_fields > 0 || block->space->layout->role != FIRN_GC_ROLE_PLAIN);
+}
+
 /* Visits the slots that start in a range of the cell's bytes. A callback's may be anywhere, and
  * belong to the range that starts the cell. */
 static FIRN_GC_ALWAYS_INLINE void

@@ -22,14 +22,41 @@ firn_gc_visitor_add (FirnGcVisitor *visitor, gpointer slot, const char *name)
 }
 
 static void
-visit_entries (const FirnGcVisitor *visitor, FirnGcEntries *entries)
+visit_entries (const FirnGcVisitor *visitor, FirnGcEntries *entries, gsize start, gsize end)
 {
-  for (FirnGcEntry *entry = entries->entries; entry < entries->entries + entries->capacity; entry++)
+  FirnGcEntry *last = entries->entries + firn_gc_entries_find_offset (entries, end);
+
+  for (FirnGcEntry *entry = entries->entries + firn_gc_entries_find_offset (entries, start);
+       entry < last; entry++)
     if (entry->key != NULL && !firn_gc_cell_is_dead (firn_gc_chunk_of (entries)->heap, entry->key))
       {
         firn_gc_visit_slot (visitor, &entry->key, "key", FIRN_GC_EDGE_WEAK);
         firn_gc_visit_slot (visitor, &entry->value, "value", FIRN_GC_EDGE_EPHEMERON);
       }
+}
+
+void
+firn_gc_cell_visit_window (gpointer cell,
+                           gsize start,
+                           gsize end,
+                           FirnGcVisitFunc func,
+                           gpointer data)
+{
+  FirnGcVisitor visitor = { func, data };
+  FirnGcWeak *weak = cell;
+
+  switch (firn_gc_block_of (cell)->space->layout->role)
+    {
+    case FIRN_GC_ROLE_WEAK:
+      if (!firn_gc_weak_is_empty (firn_gc_chunk_of (cell)->heap, weak))
+        firn_gc_visit_slot (&visitor, &weak->target, "target", FIRN_GC_EDGE_WEAK);
+      break;
+    case FIRN_GC_ROLE_ENTRIES:
+      visit_entries (&visitor, cell, start, end);
+      break;
+    default:
+      firn_gc_cell_visit_range (cell, start, end, func, data);
+    }
 }
 
 /**
@@ -44,24 +71,9 @@ visit_entries (const FirnGcVisitor *visitor, FirnGcEntries *entries)
 void
 firn_gc_cell_visit (gpointer cell, FirnGcVisitFunc func, gpointer user_data)
 {
-  FirnGcVisitor visitor = { func, user_data };
-  FirnGcWeak *weak = cell;
-
   g_return_if_fail (cell != NULL && func != NULL);
 
-  switch (firn_gc_block_of (cell)->space->layout->role)
-    {
-    case FIRN_GC_ROLE_WEAK:
-      if (weak->target != NULL &&
-          !firn_gc_cell_is_dead (firn_gc_chunk_of (cell)->heap, weak->target))
-        firn_gc_visit_slot (&visitor, &weak->target, "target", FIRN_GC_EDGE_WEAK);
-      break;
-    case FIRN_GC_ROLE_ENTRIES:
-      visit_entries (&visitor, cell);
-      break;
-    default:
-      firn_gc_cell_visit_range (cell, 0, G_MAXSIZE, func, user_data);
-    }
+  firn_gc_cell_visit_window (cell, 0, firn_gc_block_of (cell)->cell_size, func, user_data);
 }
 
 /**

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "heap/firn-gc-private.h"
+#include "heap/firn-gc-colours-private.h"
 
 struct _FirnGcWeak
 {
@@ -52,6 +52,13 @@ static inline gboolean
 firn_gc_cell_is_dead (const FirnGcHeap *heap, gconstpointer cell)
 {
   return heap->phase == FIRN_GC_PHASE_CLEAR && !firn_gc_cell_is_marked (cell, heap->marker.which);
+}
+
+static inline gboolean
+firn_gc_weak_is_empty (const FirnGcHeap *heap, const FirnGcWeak *weak)
+{
+  return weak->target == NULL || firn_gc_cell_is_dead (heap, weak->target) ||
+         firn_gc_cell_is_condemned (weak->target);
 }
 
 /* The first entry that starts at or after a byte of the cell. */

@@ -60,7 +60,7 @@ firn_gc_weak_new (gpointer target)
  *
  * Reads a weak reference.
  *
- * Returns: (nullable): the target, or `NULL` once a collection has found it dead
+ * Returns: (nullable): the target, or `NULL` once a collection has found it dead or proved it garbage
  */
 gpointer
 firn_gc_weak_get (FirnGcWeak *weak)
@@ -70,13 +70,10 @@ firn_gc_weak_get (FirnGcWeak *weak)
   g_return_val_if_fail (weak != NULL, NULL);
 
   heap = firn_gc_chunk_of (weak)->heap;
-  if (weak->target == NULL || firn_gc_cell_is_dead (heap, weak->target))
+  if (firn_gc_weak_is_empty (heap, weak))
     return NULL;
 
-  /* [snapshot] */
-  if (firn_gc_is_marking (heap))
-    firn_gc_mark (heap, weak->target);
-
+  firn_gc_expose (heap, weak->target);
   return weak->target;
 }
 
@@ -86,7 +83,8 @@ firn_gc_weak_scan (FirnGcHeap *heap, FirnGcWeak *weak)
   FirnGcMarker *marker = &heap->marker;
 
   if (weak->target == NULL || weak->next_to_clear != NULL ||
-      firn_gc_cell_is_marked (weak->target, marker->which))
+      (firn_gc_cell_is_marked (weak->target, marker->which) &&
+       !firn_gc_cell_is_condemned (weak->target)))
     return;
 
   weak->next_to_clear = marker->weaks != NULL ? marker->weaks : weak;
@@ -208,7 +206,7 @@ clear_weak (FirnGcHeap *heap)
 
   heap->marker.weaks = weak->next_to_clear != weak ? weak->next_to_clear : NULL;
   weak->next_to_clear = NULL;
-  if (firn_gc_cell_is_dead (heap, weak->target))
+  if (firn_gc_weak_is_empty (heap, weak))
     weak->target = NULL;
 }
 
@@ -222,9 +220,17 @@ clear_entry (FirnGcHeap *heap)
   entry->next_waiting = NULL;
   if (entry->key != NULL && firn_gc_cell_is_dead (heap, entry->key))
     firn_gc_entries_remove (entries, entry);
+  if (heap->colours.has_gray && heap->kind == FIRN_GC_FULL && entry->key != NULL &&
+      entry->value != NULL)
+    marker->entries_have_gray |= firn_gc_cell_is_gray (entry->value);
 
   if (marker->entries_position < entries->capacity)
     return;
+
+  if (marker->entries_have_gray)
+    g_ptr_array_add (heap->colours.tables, entries);
+
+  marker->entries_have_gray = FALSE;
 
   marker->entries = entries->next_to_clear != entries ? entries->next_to_clear : NULL;
   marker->entries_position = 0;

@@ -50,6 +50,7 @@ firn_gc_trigger_new_proportional (guint percent, gsize min_headroom)
   self->base.get_heap_size = get_heap_size;
   self->base.on_collection_end = measure;
   self->base.on_sweep_end = measure;
+  self->base.on_cycles_collected = measure;
   self->base.free = (void (*) (FirnGcTrigger *)) g_free;
   self->percent = percent;
   self->min_headroom = min_headroom;

@@ -24,7 +24,7 @@ planted_bugs += [
     'bugs': {
       'no-snapshot-barrier': ['barrier', 's/if (old_cell != NULL/if (FALSE/'],
       'nothing-remembered': ['barrier', 's/heap->has_generations/FALSE/'],
-      'no-weak-barrier': ['weak', 's/if (firn_gc_is_marking (heap))/if (FALSE)/'],
+      'no-weak-barrier': ['weak', 's/firn_gc_expose (heap, weak->target)//'],
     },
   },
 ]
