@@ -13,6 +13,7 @@ planted_bugs = []
 subdir('cc')
 subdir('dom')
 subdir('gc-bridge/heap')
+subdir('gc-bridge/bridge')
 subdir('bench')
 
 unchanged = {}

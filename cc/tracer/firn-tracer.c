@@ -54,10 +54,15 @@ firn_tracer_leave (FirnTracer *tracer)
 {
   FirnCollector *collector = firn_tracer_get_collector (tracer);
 
-  collector->tracing.has_unread_colours |= collector->tracing.stage != FIRN_READING_NONE;
+  FirnTracing *tracing = &collector->tracing;
+
+  tracing->has_unread_colours |= tracing->stage != FIRN_READING_NONE;
   firn_reading_end (collector);
-  g_ptr_array_remove (collector->tracing.tracers, tracer);
+  g_ptr_array_remove (tracing->tracers, tracer);
   tracer->collector = NULL;
+
+  if (!firn_collector_has_tracers (collector))
+    tracing->has_unread_colours = tracing->wants_loop = FALSE;
 }
 
 void
