@@ -137,6 +137,7 @@ typedef struct
   /* GObjects give no sign when their counts fall, and wait for the loop. */
   gboolean needs_sweep;
   guint64 loop_slice_at;   /* the allocation, at the last slice that could touch them */
+  guint64 overdue_at;      /* when the loop should have finished the collection, or 0 */
   guint n_spoiled;         /* collections in a row that allocation made leave some out */
   guint64 n_gobjects_paid; /* so many may have been made before slices have to lengthen */
   guint64 n_gobjects_at_begin;

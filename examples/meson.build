@@ -1,5 +1,11 @@
 collect_document = executable('collect-document', 'collect-document.c', dependencies: firn_dom_dep)
 own_struct = executable('own-struct', 'own-struct.c', dependencies: firn_dep)
+script_example = executable(
+  'run-script',
+  'script/host.c',
+  'script/interpreter.c',
+  dependencies: [firn_dom_dep, firn_gc_dep],
+)
 
 if gtk_dep.found()
   windows_example = executable('windows', 'windows.c', dependencies: firn_gtk_dep)

@@ -106,6 +106,32 @@ get_resident_kb (void)
   return g_ascii_strtoull (strstr (status, "VmRSS:") + strlen ("VmRSS:"), NULL, 10);
 }
 
+static gboolean is_at_rest;
+
+static inline int
+poll_unless_at_rest (GPollFD *descriptors, guint n_descriptors, int timeout)
+{
+  int n_ready = g_poll (descriptors, n_descriptors, MAX (timeout, 0));
+
+  is_at_rest = timeout < 0 && n_ready == 0;
+  return n_ready;
+}
+
+/* Returns when the loop would sleep for ever. */
+static inline void
+run_until_at_rest (GMainContext *context)
+{
+  guint n_iterations = 0;
+
+  g_main_context_set_poll_func (context, poll_unless_at_rest);
+  for (is_at_rest = FALSE; !is_at_rest; n_iterations++)
+    {
+      g_assert_cmpuint (n_iterations, <, 100000);
+      g_main_context_iteration (context, TRUE);
+    }
+  g_main_context_set_poll_func (context, NULL);
+}
+
 static guint32 current_seed;
 
 static inline void

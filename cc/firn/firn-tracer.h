@@ -112,7 +112,7 @@ FIRN_API void firn_tracer_leave (FirnTracer *tracer);
 FIRN_API gboolean firn_tracer_is_called_back (FirnTracer *tracer);
 FIRN_API gboolean firn_tracer_may_mark (FirnTracer *tracer);
 FIRN_API void firn_tracer_interrupt (FirnTracer *tracer);
-FIRN_API void firn_tracer_note_marked (FirnTracer *tracer);
+FIRN_API void firn_tracer_note_marked (FirnTracer *tracer, gboolean was_requested);
 FIRN_API void firn_tracer_poll (FirnTracer *tracer, gsize bytes, gboolean is_waiting);
 FIRN_API gboolean firn_tracer_collect (FirnTracer *tracer, FirnSafePoint safe_point);
 FIRN_API void firn_tracer_release_object (FirnTracer *tracer, gpointer object);

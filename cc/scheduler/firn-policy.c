@@ -30,6 +30,7 @@
 #define GOBJECTS_PER_PROBE 8
 #define MANY_RELEASES 4096
 #define BYTES_PER_RELEASE_WORK 16
+#define BYTES_PER_OVERDUE_WORK 2
 
 #define BYTES_PER_SURVIVOR 64
 
@@ -285,6 +286,9 @@ firn_policy_note_end (FirnCollector *collector)
   if (is_short_of_descriptors (collector))
     probe_descriptors (collector);
 
+  if (!firn_policy_wants_reading (collector, FIRN_SAFE_POINT_LOOP))
+    schedule->overdue_at = 0;
+
   schedule->quick_allowed_at = now + QUICK_DELAY;
   if (collector->kind != FIRN_COLLECTION_QUICK)
     schedule->deep_was_not_enough = collector->kind == FIRN_COLLECTION_DEEP &&
@@ -347,6 +351,25 @@ firn_policy_waits_for_loop (const FirnCollector *collector, FirnSafePoint safe_p
          had_better_wait_for_loop (collector, safe_point);
 }
 
+/* A few GObjects may hold many objects and cells. So a collection that waits for the loop has so much
+ * allocation to finish in, and the loop's slices pay for any more. */
+static guint64
+take_overdue_bytes (FirnCollector *collector)
+{
+  FirnSchedule *schedule = &collector->schedule;
+  guint64 spent = firn_policy_get_spent (collector);
+
+  if (collector->gobjects.n_tracked == 0 ||
+      (collector->phase == FIRN_PHASE_IDLE &&
+       !firn_policy_wants_reading (collector, FIRN_SAFE_POINT_LOOP)))
+    return 0;
+
+  if (schedule->overdue_at == 0)
+    schedule->overdue_at = spent + MAX (LOOP_PATIENCE_BYTES, get_population_bytes (collector) / 2);
+
+  return spent - MIN (spent, MAX (schedule->overdue_at, schedule->loop_slice_at));
+}
+
 /* Allocation cannot run slices for GObjects, so where the program outruns the loop's slices they
  * have to lengthen. Running out of memory or descriptors would be worse than a pause. */
 guint64
@@ -355,7 +378,7 @@ firn_policy_take_debt (FirnCollector *collector)
   FirnSchedule *schedule = &collector->schedule;
   guint64 n_made = collector->gobjects.n_ever_tracked;
   guint64 n_unpaid = n_made - MIN (n_made, schedule->n_gobjects_paid);
-  guint64 debt = 0;
+  guint64 debt;
 
   if (collector->slice.safe_point == FIRN_SAFE_POINT_ALLOCATION)
     return 0;
@@ -365,8 +388,10 @@ firn_policy_take_debt (FirnCollector *collector)
       (collector->phase == FIRN_PHASE_IDLE ? collector->tracing.wants_loop
                                            : collector->kind != FIRN_COLLECTION_QUICK))
     return FIRN_UNLIMITED;
+
+  debt = take_overdue_bytes (collector) / BYTES_PER_OVERDUE_WORK;
   if (collector->releases[FIRN_RELEASE_FROM_LOOP].length > MANY_RELEASES)
-    debt = (firn_policy_get_spent (collector) - schedule->loop_slice_at) / BYTES_PER_RELEASE_WORK;
+    debt += (firn_policy_get_spent (collector) - schedule->loop_slice_at) / BYTES_PER_RELEASE_WORK;
   if (collector->phase == FIRN_PHASE_IDLE)
     return debt;
 

@@ -133,13 +133,17 @@ firn_tracer_interrupt (FirnTracer *tracer)
 /**
  * firn_tracer_note_marked: (skip)
  * @tracer: a tracer
+ * @was_requested: whether it was asked for, so that its colours are read whatever that costs
  *
  * Says that a full marking has ended.
  */
 void
-firn_tracer_note_marked (FirnTracer *tracer)
+firn_tracer_note_marked (FirnTracer *tracer, gboolean was_requested)
 {
   FirnCollector *collector = firn_tracer_get_collector (tracer);
+
+  if (was_requested)
+    collector->schedule.reading_allowed_at = 0;
 
   tracer->least_population = G_MAXSIZE;
   collector->tracing.has_flooded = FALSE;

@@ -77,7 +77,7 @@ collect_cells (FirnTracer *tracer, FirnSafePoint safe_point)
 static void
 on_marked (FirnGcHeap *heap)
 {
-  firn_tracer_note_marked (get_tracer (heap));
+  firn_tracer_note_marked (get_tracer (heap), heap->was_requested);
 }
 
 static gboolean
@@ -106,20 +106,31 @@ poll_collector (FirnGcHeap *heap, gboolean is_waiting)
       heap->accounts.allocated - MIN (heap->accounts.allocated, bridge->allocated_at_poll);
 
   bridge->allocated_at_poll += bytes;
+  heap->n_calls_to_peer++;
   firn_tracer_poll (&bridge->tracer, bytes, is_waiting);
+  heap->n_calls_to_peer--;
 }
 
 static gboolean
 run_collector_steps (FirnGcHeap *heap, guint64 work)
 {
-  return work == G_MAXUINT64 ? firn_run_slice () : firn_run_steps (work);
+  gboolean has_more;
+
+  heap->n_calls_to_peer++;
+  has_more = work == G_MAXUINT64 ? firn_run_slice () : firn_run_steps (work);
+  heap->n_calls_to_peer--;
+  return has_more;
 }
 
 static gboolean
 collect_all (FirnGcHeap *heap, gboolean is_allocating)
 {
-  return firn_tracer_collect (get_tracer (heap),
-                              is_allocating ? FIRN_SAFE_POINT_ALLOCATION : FIRN_SAFE_POINT_CALL);
+  gboolean has_collected;
+
+  heap->n_calls_to_peer++;
+  has_collected = firn_tracer_collect (get_tracer (heap), is_allocating ? FIRN_SAFE_POINT_ALLOCATION : FIRN_SAFE_POINT_CALL);
+  heap->n_calls_to_peer--;
+  return has_collected;
 }
 
 static void

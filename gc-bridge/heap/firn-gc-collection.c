@@ -39,6 +39,7 @@ firn_gc_collection_begin (FirnGcHeap *heap, FirnGcKind kind)
   g_assert (heap->phase == FIRN_GC_PHASE_IDLE);
 
   heap->kind = kind;
+  heap->was_requested = (heap->requested & 1U << kind) != 0;
   heap->requested &= heap->kind == FIRN_GC_FULL ? 0 : 1U << FIRN_GC_FULL;
   heap->phase = FIRN_GC_PHASE_PREPARE;
   heap->prepare_position = heap->kind == FIRN_GC_FULL ? heap->chunks.all->len : 0;

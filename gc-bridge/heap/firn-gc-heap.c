@@ -85,12 +85,12 @@ finalize_everything (FirnGcHeap *heap)
  * @heap: (transfer full): a heap, with no frame of `FIRN_GC_ROOTS()` open
  *
  * Runs every finalizer that has not run, each on its own thread, and frees all the heap's cells,
- * rooted or not.
+ * rooted or not. It cannot be called from within one of the heap's own allocations or calls.
  */
 void
 firn_gc_heap_free (FirnGcHeap *heap)
 {
-  g_return_if_fail (heap != NULL && !heap->is_running);
+  g_return_if_fail (heap != NULL && !heap->is_running && heap->n_calls_to_peer == 0);
 
   if (heap->head.frames != NULL)
     {
@@ -183,12 +183,14 @@ firn_gc_heap_run_steps (FirnGcHeap *heap, guint64 work)
   if (!firn_gc_may_collect (heap))
     return FALSE;
 
-  if (firn_gc_has_work (heap) || !firn_gc_is_waiting_for_peer (heap))
-    firn_gc_run_slice (heap, work);
-  else if (!heap->peer->run_steps (heap, work))
-    return firn_gc_has_work (heap);
+  /* The peer's slices do the heap's work too, unless it is inhibited. */
+  if (heap->peer != NULL && heap->peer->run_steps (heap, work))
+    return TRUE;
 
-  return firn_gc_has_work (heap) || firn_gc_is_waiting_for_peer (heap);
+  if (heap->peer == NULL || firn_gc_has_work (heap))
+    firn_gc_run_slice (heap, work);
+
+  return firn_gc_has_work (heap);
 }
 
 /**
@@ -196,7 +198,8 @@ firn_gc_heap_run_steps (FirnGcHeap *heap, guint64 work)
  * @heap: a heap
  *
  * Works for at most the slice budget. A program with a loop of its own may call this once a frame.
- * It does nothing from a finalizer.
+ * It does nothing from a finalizer. For a heap that counted objects are joined to, it is a slice of
+ * both collectors.
  *
  * Returns: `TRUE` if another call would have work to do
  */

@@ -202,6 +202,7 @@ struct _FirnGcHeap
 
   const FirnGcPeer *peer; /* or NULL */
   gpointer peer_data;
+  guint n_calls_to_peer; /* in progress, and so able to run the program's code */
   FirnGcColours colours;
 
   gboolean has_generations;
@@ -213,6 +214,7 @@ struct _FirnGcHeap
   FirnGcAccounts accounts;
   gsize limit;
   guint requested; /* a bit for each FirnGcKind */
+  gboolean was_requested; /* the collection in progress */
   guint budget_us;
   gboolean is_running;
   FirnGcSlice slice;

@@ -23,6 +23,7 @@ typedef struct
 } Workload;
 
 /* Each list ends with an empty entry. */
+extern const Workload bridge_workloads[];
 extern const Workload cycle_workloads[];
 extern const Workload dom_workloads[];
 extern const Workload gobject_workloads[];

@@ -1,6 +1,7 @@
 executable(
   'firn-bench',
   'firn-bench.c',
+  'bench-bridge.c',
   'bench-cycles.c',
   'bench-dom.c',
   'bench-gobject.c',

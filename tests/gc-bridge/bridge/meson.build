@@ -1,5 +1,5 @@
 bridge_tests = {}
-foreach name : ['model']
+foreach name : ['cases', 'colours', 'model', 'scheduling', 'wrappers']
   program = executable(
     'test-' + name,
     f'test-@name@.c',

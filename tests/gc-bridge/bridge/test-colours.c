@@ -1,0 +1,208 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "firn-bridge-test.h"
+
+#define N_LISTENERS 2000
+
+/* With H1 → C, H2 → C and C → N → H1, all is garbage until the program takes H2 back. */
+static void
+test_second_holder_is_upgraded_between_slices (void)
+{
+  gboolean was_upgraded = TRUE;
+
+  for (guint n_steps = 0; was_upgraded; n_steps++)
+    {
+      Target *first = listen_to_target (target_new ()), *second = target_new ();
+      Closure *closure = firn_gc_holder_get (&first->listener);
+      Item *ring = make_ring (1);
+      g_autoptr (FirnWeakRef) weak_ref = firn_weak_ref_new (second);
+
+      firn_gc_holder_set (&second->listener, closure);
+      firn_take (&ring->other, (gpointer) second);
+      firn_unref (ring);
+      firn_unref (first);
+
+      firn_gc_heap_request_collection (heap, FIRN_GC_FULL);
+      for (guint i = 0; i < n_steps; i++)
+        firn_run_steps (1);
+
+      second = firn_weak_ref_get (weak_ref);
+      was_upgraded = second != NULL;
+      firn_collect ();
+      assert_closures (was_upgraded);
+
+      if (was_upgraded)
+        {
+          g_assert_true (firn_gc_holder_get (&second->listener) == closure);
+          g_assert_true (((Wrapper *) closure->captured)->object == first);
+          firn_unref (second);
+          firn_collect ();
+        }
+    }
+}
+
+static void
+test_condemned_cell_is_hidden (void)
+{
+  Target *target = listen_to_target (target_new ());
+  FirnGcWeak *weak = firn_gc_weak_new (firn_gc_holder_get (&target->listener));
+  FIRN_GC_ROOTS (heap, weak);
+
+  firn_unref (target);
+  collect_in_steps (FIRN_GC_FULL, 100);
+  assert_closures (1);
+  g_assert_null (firn_gc_weak_get (weak));
+}
+
+static void
+check_ephemeron_cycle (gboolean table_is_rooted, gboolean key_is_rooted)
+{
+  Target *target = target_new ();
+  FirnGcTable *table = firn_gc_table_new (heap);
+  Link *key = NULL, *both = NULL;
+  FIRN_GC_ROOTS (heap, table, key, both);
+
+  key = make_list (1);
+  firn_gc_table_insert (table, key, closure_new (wrap (target)));
+  both = make_list (1);
+  firn_gc_set (both, next, key);
+  firn_gc_set (both, other, table);
+  firn_gc_holder_set (&target->listener, both);
+  firn_unref (target);
+
+  both = NULL;
+  table = table_is_rooted ? table : NULL;
+  key = key_is_rooted ? key : NULL;
+  firn_collect ();
+  assert_closures (table_is_rooted && key_is_rooted);
+}
+
+/* object → table and key; key ⇢ value → object */
+static void
+test_ephemeron_takes_the_weaker_colour (void)
+{
+  for (int i = 0; i < 4; i++)
+    check_ephemeron_cycle (i / 2, i % 2);
+}
+
+/* Returns how many live things the cycle collector looked at. */
+static guint64
+collect_beside_live_document (void)
+{
+  g_autoptr (FirnDomNode) document = firn_dom_node_new_document ();
+  FirnDomNode *root = append_element (document, document);
+  guint64 n_survived = stats ().objects_survived;
+
+  firn_dom_node_set_in_use (document, TRUE);
+  for (int i = 0; i < 2 * N_LISTENERS; i++)
+    {
+      FirnDomNode *element = append_element (document, root);
+
+      listen_to_element (element);
+      if (i % 2 == 0)
+        firn_dom_node_remove (element);
+    }
+
+  firn_collect ();
+  assert_closures (N_LISTENERS);
+  firn_dom_node_set_in_use (document, FALSE);
+  return stats ().objects_survived - n_survived;
+}
+
+static void
+test_live_document_blackens_what_it_holds (void)
+{
+  g_assert_cmpuint (collect_beside_live_document (), ==, 0);
+}
+
+static void
+collect_with_no_skipping (void)
+{
+  renew_heap_with ("no-skip");
+  g_setenv ("FIRN_DEBUG", "no-skip", TRUE);
+  g_assert_cmpuint (collect_beside_live_document (), >, N_LISTENERS);
+  g_unsetenv ("FIRN_DEBUG");
+
+  firn_collect ();
+  assert_closures (0);
+}
+
+/* A black wrapper vouches for its tree, which blackens the wrapper. */
+static void
+test_blackness_does_not_renew_itself (void)
+{
+  FirnDomNode *document = firn_dom_node_new_document ();
+  FirnDomNode *root = append_element (document, document);
+
+  listen_to_element (root);
+  firn_dom_node_unref (document);
+
+  for (int i = 0; i < 3; i++)
+    {
+      mark_only ();
+      wrap (root);
+      run_slices ();
+      g_assert_cmpuint (count_dom_nodes (), ==, 2);
+    }
+
+  collect_in_steps (FIRN_GC_FULL, 100);
+  g_assert_cmpuint (count_dom_nodes (), ==, 0);
+}
+
+static void
+test_verify_names_a_black_to_gray_edge (void)
+{
+  renew_heap_with ("verify");
+
+  {
+    Target *target = listen_to_target (target_new ());
+    Closure *unrooted = firn_gc_holder_get (&target->listener);
+    Link *black = NULL;
+    FIRN_GC_ROOTS (heap, black);
+
+    mark_only ();
+    black = firn_gc_new (heap, Link);
+    black->other = unrooted;
+    firn_unref (target);
+
+    expect_critical ("FirnGc", "Link.other is black and holds a gray Closure*");
+    run_slices ();
+    g_test_assert_expected_messages ();
+    g_assert_true (((Wrapper *) unrooted->captured)->object == target);
+
+    mark_only ();
+  }
+}
+
+static void
+test_verify_names_a_store_of_a_gray_cell (void)
+{
+  renew_heap_with ("verify");
+
+  {
+    g_autoptr (Target) target = listen_to_target (target_new ());
+    Closure *unrooted = firn_gc_holder_get (&target->listener);
+    Link *black = make_list (1);
+    FIRN_GC_ROOTS (heap, black);
+
+    mark_only ();
+    expect_critical ("FirnGc", "A Link is given a gray Closure*");
+    firn_gc_set (black, other, unrooted);
+    g_test_assert_expected_messages ();
+  }
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  add_bridge_test ("/colours/second-holder", test_second_holder_is_upgraded_between_slices);
+  add_bridge_test ("/colours/condemned-is-hidden", test_condemned_cell_is_hidden);
+  add_bridge_test ("/colours/ephemerons", test_ephemeron_takes_the_weaker_colour);
+  add_bridge_test ("/colours/live-document", test_live_document_blackens_what_it_holds);
+  add_heap_test ("/colours/no-skipping", collect_with_no_skipping);
+  add_bridge_test ("/colours/no-renewal", test_blackness_does_not_renew_itself);
+  add_bridge_test ("/colours/verify/edge", test_verify_names_a_black_to_gray_edge);
+  add_bridge_test ("/colours/verify/store", test_verify_names_a_store_of_a_gray_cell);
+  return g_test_run ();
+}
