@@ -83,7 +83,8 @@ prove_and_unlink (FirnCollector *collector, FirnGroup *group)
 {
   FirnGraph *graph = &collector->graph;
 
-  if (!firn_group_fits_in_step (collector, group) && !graph->is_waiting_for_slice)
+  if (!firn_group_fits_in_step (collector, group) && !graph->is_waiting_for_slice &&
+      collector->slice.work >= collector->slice.min_work)
     {
       graph->is_waiting_for_slice = TRUE;
       firn_slice_end_early (&collector->slice);

@@ -33,3 +33,12 @@ planted_bugs += [
     },
   },
 ]
+
+test(
+  'script',
+  find_program('test-script'),
+  args: [script_example, files('../../../examples/script/listeners.lisp')],
+  suite: 'examples',
+  env: test_env,
+  timeout: 300,
+)
