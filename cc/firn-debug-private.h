@@ -12,6 +12,7 @@ typedef enum
   FIRN_DEBUG_NO_SKIP = 1 << 3,
   FIRN_DEBUG_REPORT = 1 << 4,
   FIRN_DEBUG_REPORT_HELD = 1 << 5,
+  FIRN_DEBUG_DETERMINISTIC = 1 << 6,
 } FirnDebugFlags;
 
 FirnDebugFlags firn_debug_read_flags (void);

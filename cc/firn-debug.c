@@ -6,9 +6,13 @@ FirnDebugFlags
 firn_debug_read_flags (void)
 {
   static const GDebugKey keys[] = {
-    { "verify", FIRN_DEBUG_VERIFY }, { "zeal", FIRN_DEBUG_ZEAL },
-    { "stats", FIRN_DEBUG_STATS },   { "no-skip", FIRN_DEBUG_NO_SKIP },
-    { "report", FIRN_DEBUG_REPORT }, { "report-held", FIRN_DEBUG_REPORT_HELD },
+    { "verify", FIRN_DEBUG_VERIFY },
+    { "zeal", FIRN_DEBUG_ZEAL },
+    { "stats", FIRN_DEBUG_STATS },
+    { "no-skip", FIRN_DEBUG_NO_SKIP },
+    { "report", FIRN_DEBUG_REPORT },
+    { "report-held", FIRN_DEBUG_REPORT_HELD },
+    { "deterministic", FIRN_DEBUG_DETERMINISTIC },
   };
 
   return g_parse_debug_string (g_getenv ("FIRN_DEBUG"), keys, G_N_ELEMENTS (keys));

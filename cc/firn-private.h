@@ -88,8 +88,8 @@ typedef struct
   GQueue known_alive; /* objects whose skip hooks have said yes */
 
   gboolean has_unread_colours;
-  gboolean has_flooded; /* since the last marking */
-  gboolean wants_loop;  /* the last reading had to leave GObjects out */
+  guint n_markings;    /* since the last flood */
+  gboolean wants_loop; /* the last reading had to leave GObjects out */
 
   FirnReadingStage stage;
   guint64 survived_before;
@@ -97,8 +97,8 @@ typedef struct
   guint32 walk_position; /* in the graph's second table */
   guint32 n_vouched;     /* at the start of that */
   FirnAddressTable grays;
-  FirnVector uncounted; /* the census has a reference to these */
-  gsize drop_position;
+  FirnVector all_grays;
+  gsize n_uncounted; /* the census has a reference to the first so many */
 
   GHashTable *large_tallies; /* only if there is to be a flood */
   guint32 flood_start;
@@ -125,6 +125,7 @@ typedef struct
   guint64 collection_began_at;
   gsize full_at_bytes;
   gsize full_at_resources;
+  gsize grace_bytes;            /* the allocation that a collection may well take */
   gboolean deep_was_not_enough; /* to get resources back */
 
   /* Times, for programs with one. */
@@ -136,6 +137,7 @@ typedef struct
 
   /* GObjects give no sign when their counts fall, and wait for the loop. */
   gboolean needs_sweep;
+  guint n_calls;
   guint64 loop_slice_at;   /* the allocation, at the last slice that could touch them */
   guint64 overdue_at;      /* when the loop should have finished the collection, or 0 */
   guint n_spoiled;         /* collections in a row that allocation made leave some out */
@@ -145,7 +147,8 @@ typedef struct
   guint descriptors; /* in use, in FIRN_DESCRIPTOR_SAMPLES parts of the limit */
   guint short_at_descriptors;
 
-  guint64 reading_allowed_at;     /* in bytes */
+  gboolean wants_release;     /* of all unused memory, once the requested collection has ended */
+  guint64 reading_allowed_at; /* in bytes */
   gboolean has_asked_for_marking; /* for the full collection that is due */
 
   gboolean began_at_allocation;
@@ -173,6 +176,7 @@ struct _FirnCollector
   FirnHeap heap; /* first, since firn_inline_heap points at it */
   FirnDebugFlags debug;
   FirnReportMode report_mode;
+  FirnLogClient log_client;
 
   FirnPurpleBuffer purple;
   FirnVector snow_white;
@@ -235,4 +239,10 @@ firn_collector_note_user_call (FirnCollector *collector)
 {
   collector->n_user_calls++;
   firn_slice_charge_callback (&collector->slice);
+}
+
+static inline FirnRunMode
+firn_collector_get_mode (const FirnCollector *collector)
+{
+  return firn_log_get_mode (&collector->log_client);
 }

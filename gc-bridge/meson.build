@@ -4,6 +4,7 @@ firn_gc_headers = files(
   'firn/firn-gc-declare.h',
   'firn/firn-gc-heap.h',
   'firn/firn-gc-inline.h',
+  'firn/firn-gc-memory.h',
   'firn/firn-gc-trigger.h',
   'firn/firn-gc-types.h',
   'firn/firn-gc-visitor.h',
@@ -13,6 +14,7 @@ firn_gc_headers = files(
 # The tests build the library again with a bug planted in each of these.
 firn_gc_mutable_sources = {
   'barrier': files('heap/firn-gc-barrier.c'),
+  'compact': files('heap/firn-gc-compact.c'),
   'handle': files('bridge/firn-gc-handle.c'),
   'reading': files('bridge/firn-gc-reading.c'),
   'weak': files('heap/firn-gc-weak.c'),
@@ -22,26 +24,40 @@ firn_gc_other_sources = firn_shared_sources + files(
   'bridge/firn-gc-wrapper.c',
   'heap/firn-gc-allocate.c',
   'heap/firn-gc-background.c',
+  'heap/firn-gc-bag.c',
   'heap/firn-gc-cells.c',
   'heap/firn-gc-chunks.c',
+  'heap/firn-gc-clock.c',
   'heap/firn-gc-collection.c',
   'heap/firn-gc-colours.c',
   'heap/firn-gc-heap.c',
+  'heap/firn-gc-identity.c',
   'heap/firn-gc-marker.c',
+  'heap/firn-gc-pages.c',
   'heap/firn-gc-roots.c',
   'heap/firn-gc-scheduler.c',
+  'heap/firn-gc-size.c',
   'heap/firn-gc-source.c',
   'heap/firn-gc-sweep.c',
   'heap/firn-gc-table.c',
   'heap/firn-gc-type.c',
   'heap/firn-gc-verify.c',
   'heap/firn-gc-visitor.c',
+  'policy/firn-gc-balancer.c',
+  'policy/firn-gc-cgroup.c',
+  'policy/firn-gc-fixed.c',
+  'policy/firn-gc-growing.c',
+  'policy/firn-gc-monitor.c',
+  'policy/firn-gc-pressure.c',
   'policy/firn-gc-proportional.c',
+  'policy/firn-gc-quiet.c',
+  'policy/firn-gc-reducer.c',
 )
 firn_gc_sources = firn_gc_other_sources
 foreach name, file : firn_gc_mutable_sources
   firn_gc_sources += file
 endforeach
+firn_gc_needs = [firn_dep, compiler.find_library('m', required: false)]
 firn_gc_includes = include_directories('.')
 firn_gc_c_args = library_c_args + ['-DG_LOG_DOMAIN="FirnGc"']
 
@@ -50,7 +66,7 @@ libfirn_gc = library(
   firn_gc_sources,
   c_args: firn_gc_c_args,
   link_args: library_link_args,
-  dependencies: firn_dep,
+  dependencies: firn_gc_needs,
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
   install: true,

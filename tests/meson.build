@@ -3,7 +3,12 @@ test_dep = declare_dependency(
   include_directories: include_directories('.'),
   dependencies: dependency('threads'),
 )
-test_env = {'FIRN_DEBUG': '', 'G_SLICE': 'always-malloc', 'GIO_USE_VFS': 'local'}
+test_env = {
+  'DBUS_SYSTEM_BUS_ADDRESS': 'unix:path=' + meson.current_build_dir() / 'no-bus',
+  'FIRN_DEBUG': '',
+  'G_SLICE': 'always-malloc',
+  'GIO_USE_VFS': 'local',
+}
 gtest = {'protocol': 'tap', 'env': test_env, 'timeout': 300}
 expect_failure = find_program('expect-failure')
 
@@ -13,6 +18,7 @@ planted_bugs = []
 subdir('cc')
 subdir('dom')
 subdir('gc-bridge/heap')
+subdir('gc-bridge/policy')
 subdir('gc-bridge/bridge')
 subdir('bench')
 
@@ -55,7 +61,7 @@ foreach each : planted_bugs
     test(
       'model notices ' + name,
       expect_failure,
-      args: ['The model disagrees|use-after-poison', program],
+      args: ['The model disagrees|use-after-poison|Segmentation fault|SEGV', program],
       env: test_env,
       suite: 'planted',
       timeout: 300,

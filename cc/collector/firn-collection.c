@@ -110,11 +110,20 @@ begin_forget_skippable (FirnCollector *collector)
   firn_vector_swap (&collector->purple.young, &collector->purple.unsorted);
 }
 
+/* The sweep goes by address, so a run that has to repeat looks at every object instead. */
+static gboolean
+starts_from_all (const FirnCollector *collector)
+{
+  return collector->kind == FIRN_COLLECTION_FULL ||
+         (collector->kind == FIRN_COLLECTION_DEEP && collector->gobjects.n_tracked > 0 &&
+          firn_collector_get_mode (collector) != FIRN_RUN_NORMAL);
+}
+
 static void
 begin_search (FirnCollector *collector)
 {
   collector->phase = FIRN_PHASE_SEARCH;
-  if (collector->kind == FIRN_COLLECTION_FULL)
+  if (starts_from_all (collector))
     collector->heap.cursor = firn_heap_begin (&collector->heap);
 }
 
@@ -132,6 +141,7 @@ finish (FirnCollector *collector)
 {
   collector->phase = FIRN_PHASE_IDLE;
   count_collection (&collector->stats, collector->kind);
+  firn_log_check (&collector->log_client, "unlinked", collector->stats.objects_unlinked);
 
   if ((collector->debug & FIRN_DEBUG_VERIFY) != 0)
     firn_verify_now_and_then (collector);
@@ -156,7 +166,8 @@ firn_collection_continue (FirnCollector *collector)
     {
     case FIRN_PHASE_SWEEP:
       if (firn_census_drop (collector) &&
-          (collector->kind != FIRN_COLLECTION_DEEP || firn_registry_sweep (collector)))
+          (collector->kind == FIRN_COLLECTION_QUICK || starts_from_all (collector) ||
+           firn_registry_sweep (collector)))
         begin_forget_skippable (collector);
       break;
     case FIRN_PHASE_FORGET_SKIPPABLE:

@@ -76,6 +76,7 @@ typedef struct _FirnInhibitor FirnInhibitor;
 
 FIRN_API void firn_collect (void);
 FIRN_API void firn_request_collection (FirnCollectionKind kind);
+FIRN_API void firn_request_release (void);
 FIRN_API gboolean firn_run_slice (void);
 FIRN_API gboolean firn_run_steps (guint64 work);
 

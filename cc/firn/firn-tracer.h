@@ -100,6 +100,7 @@ struct _FirnTracer
   /*< private >*/
   gpointer collector;
   gsize least_population;
+  gboolean has_marked; /* since the last flood */
   gpointer padding[8];
 };
 

@@ -6,6 +6,7 @@
 #include <firn/firn-gobject.h>
 #include <firn/firn-object.h>
 #include <firn/firn-participant.h>
+#include <firn/firn-replay.h>
 #include <firn/firn-report.h>
 #include <firn/firn-signal.h>
 #include <firn/firn-types.h>
@@ -17,5 +18,6 @@
 #include <firn/firn-class.h>
 #include <firn/firn-gobject-class.h>
 #include <firn/firn-inline.h>
+#include <firn/firn-log.h>
 #include <firn/firn-tracer.h>
 #endif

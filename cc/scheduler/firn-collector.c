@@ -40,6 +40,24 @@ firn_request_collection (FirnCollectionKind kind)
   firn_collector_get ()->schedule.requested |= 1U << kind;
 }
 
+/**
+ * firn_request_release:
+ *
+ * Asks for a full collection, after which the next slices give all unused memory back to the system.
+ * It does nothing on a thread that has no objects.
+ */
+void
+firn_request_release (void)
+{
+  FirnCollector *collector = firn_collector_peek ();
+
+  if (collector == NULL)
+    return;
+
+  firn_request_collection (FIRN_COLLECTION_FULL);
+  collector->schedule.wants_release = TRUE;
+}
+
 static gboolean
 run_slice (guint64 max_work)
 {
@@ -49,7 +67,9 @@ run_slice (guint64 max_work)
     return FALSE;
 
   firn_scheduler_run_slice (collector, FIRN_SAFE_POINT_CALL, max_work);
-  return firn_scheduler_get_ready_time (collector, FIRN_SAFE_POINT_CALL, 0) == 0;
+  return firn_log_pass (&collector->log_client, "more",
+                        firn_scheduler_get_ready_time (collector, FIRN_SAFE_POINT_CALL, 0) == 0) !=
+         0;
 }
 
 /**

@@ -34,7 +34,10 @@ void firn_policy_press_tracers (FirnCollector *collector);
 /* Whether the collection in progress should not go on from this safe point. */
 gboolean firn_policy_waits_for_loop (const FirnCollector *collector, FirnSafePoint safe_point);
 
-/* The work that the slice now beginning must do, however long that takes. */
+/* While work is left, the units that each byte of allocation has to pay for. */
+double firn_policy_get_pace (const FirnCollector *collector);
+
+/* The work that a slice from the loop or a call must do, however long that takes. */
 guint64 firn_policy_take_debt (FirnCollector *collector);
 
 /* All the bytes that the program has ever allocated or declared. */

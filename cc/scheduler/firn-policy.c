@@ -15,6 +15,7 @@
 
 #define DEEP_DELAY (250 * MILLISECONDS)
 #define DEEP_REST_PER_WORK 10
+#define CALLS_PER_SWEEP 16
 
 #define IDLE_DELAY (1000 * MILLISECONDS)
 #define BUSY_DELAY (10000 * MILLISECONDS)
@@ -30,9 +31,17 @@
 #define GOBJECTS_PER_PROBE 8
 #define MANY_RELEASES 4096
 #define BYTES_PER_RELEASE_WORK 16
-#define BYTES_PER_OVERDUE_WORK 2
 
 #define BYTES_PER_SURVIVOR 64
+
+#define WORK_PER_BYTE 0.5
+#define MIN_GRACE_BYTES ((gsize) 4 * 1024 * 1024)
+
+static gboolean
+is_deterministic (const FirnCollector *collector)
+{
+  return firn_collector_get_mode (collector) == FIRN_RUN_DETERMINISTIC;
+}
 
 static gsize
 get_population_bytes (const FirnCollector *collector)
@@ -108,7 +117,8 @@ firn_policy_note_reading (FirnCollector *collector, guint64 n_alive)
 static gint64
 apply_timer (const FirnCollector *collector, FirnSafePoint safe_point, gint64 time)
 {
-  if (safe_point == FIRN_SAFE_POINT_ALLOCATION)
+  if (safe_point == FIRN_SAFE_POINT_ALLOCATION ||
+      (safe_point == FIRN_SAFE_POINT_LOOP && is_deterministic (collector)))
     return FIRN_NEVER;
 
   return safe_point == FIRN_SAFE_POINT_CALL || (collector->debug & FIRN_DEBUG_ZEAL) != 0 ? 0 : time;
@@ -259,6 +269,7 @@ firn_policy_note_begin (FirnCollector *collector)
   /* A collection does the work of the lesser kinds too. */
   schedule->requested &= ~((2U << collector->kind) - 1);
   schedule->collection_began_at = firn_policy_get_spent (collector);
+  schedule->grace_bytes = MAX (MIN_GRACE_BYTES, get_population_bytes (collector) / 2);
   schedule->began_at_allocation = collector->slice.safe_point == FIRN_SAFE_POINT_ALLOCATION;
   /* The marking is part of a full collection's cost. */
   if (!schedule->has_asked_for_marking)
@@ -324,6 +335,9 @@ firn_policy_note_activity (FirnCollector *collector, gint64 now)
     return;
 
   probe_descriptors (collector);
+  if (is_deterministic (collector))
+    return;
+
   schedule->needs_sweep = collector->gobjects.n_tracked > 0;
   schedule->last_activity_at = now;
   if (schedule->first_activity_at == 0)
@@ -339,7 +353,9 @@ firn_policy_note_call (FirnCollector *collector)
 
   probe_descriptors (collector);
   if (collector->phase == FIRN_PHASE_IDLE &&
-      g_get_monotonic_time () >= collector->schedule.deep_allowed_at)
+      (is_deterministic (collector)
+           ? ++collector->schedule.n_calls % CALLS_PER_SWEEP == 0
+           : g_get_monotonic_time () >= collector->schedule.deep_allowed_at))
     collector->schedule.needs_sweep = TRUE;
 }
 
@@ -349,6 +365,21 @@ firn_policy_waits_for_loop (const FirnCollector *collector, FirnSafePoint safe_p
 {
   return !collector->schedule.began_at_allocation &&
          had_better_wait_for_loop (collector, safe_point);
+}
+
+/* The pace rises as a collection drags on. No fixed one would do: if a byte of garbage took more work
+ * than a byte of allocation pays for, each collection would be longer than the last. */
+double
+firn_policy_get_pace (const FirnCollector *collector)
+{
+  const FirnSchedule *schedule = &collector->schedule;
+  double lateness = 1;
+
+  if (collector->phase != FIRN_PHASE_IDLE)
+    lateness += (double) (firn_policy_get_spent (collector) - schedule->collection_began_at) /
+                (double) schedule->grace_bytes;
+
+  return WORK_PER_BYTE * lateness * lateness;
 }
 
 /* A few GObjects may hold many objects and cells. So a collection that waits for the loop has so much
@@ -380,8 +411,6 @@ firn_policy_take_debt (FirnCollector *collector)
   guint64 n_unpaid = n_made - MIN (n_made, schedule->n_gobjects_paid);
   guint64 debt;
 
-  if (collector->slice.safe_point == FIRN_SAFE_POINT_ALLOCATION)
-    return 0;
   if (schedule->descriptors >= firn_descriptors_add_headroom (schedule->short_at_descriptors))
     return FIRN_UNLIMITED;
   if (schedule->n_spoiled >= MAX_SPOILED &&
@@ -389,7 +418,8 @@ firn_policy_take_debt (FirnCollector *collector)
                                            : collector->kind != FIRN_COLLECTION_QUICK))
     return FIRN_UNLIMITED;
 
-  debt = take_overdue_bytes (collector) / BYTES_PER_OVERDUE_WORK;
+  debt = (guint64) MIN ((double) take_overdue_bytes (collector) * firn_policy_get_pace (collector),
+                        G_MAXUINT32);
   if (collector->releases[FIRN_RELEASE_FROM_LOOP].length > MANY_RELEASES)
     debt += (firn_policy_get_spent (collector) - schedule->loop_slice_at) / BYTES_PER_RELEASE_WORK;
   if (collector->phase == FIRN_PHASE_IDLE)

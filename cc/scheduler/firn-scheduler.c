@@ -13,10 +13,6 @@
 
 #define DEFAULT_BUDGET_US 1000
 
-/* While work is left, each unit done lets the program allocate this much, which keeps the
- * collector well ahead of it whatever the budget. */
-#define BYTES_PER_WORK 2
-
 #define RESOURCES_PER_SLICE 32
 #define ZEAL_SLICES_PER_ALLOCATION 16
 
@@ -46,6 +42,13 @@ has_work_in_hand (FirnCollector *collector, FirnSafePoint safe_point)
           !firn_policy_waits_for_loop (collector, safe_point));
 }
 
+static gboolean
+is_release_due (const FirnCollector *collector)
+{
+  return collector->schedule.wants_release && collector->schedule.requested == 0 &&
+         collector->phase == FIRN_PHASE_IDLE;
+}
+
 gint64
 firn_scheduler_get_ready_time (FirnCollector *collector, FirnSafePoint safe_point, gint64 now)
 {
@@ -53,13 +56,16 @@ firn_scheduler_get_ready_time (FirnCollector *collector, FirnSafePoint safe_poin
   gint64 collect_at, trim_at;
   FirnTracerStatus tracers = firn_tracers_get_status (collector, safe_point);
 
-  if (has_work_in_hand (collector, safe_point) || (tracers & FIRN_TRACER_HAS_WORK) != 0)
+  if (has_work_in_hand (collector, safe_point) || (tracers & FIRN_TRACER_HAS_WORK) != 0 ||
+      is_release_due (collector))
     return 0;
 
   collect_at = (tracers & FIRN_TRACER_IS_MARKING) != 0
                    ? FIRN_NEVER
                    : firn_policy_get_next (collector, safe_point, now, &kind);
-  trim_at = firn_pages_get_trim_time ();
+  trim_at = firn_collector_get_mode (collector) == FIRN_RUN_DETERMINISTIC
+                ? FIRN_NEVER
+                : firn_pages_get_trim_time ();
   return MIN (collect_at, trim_at);
 }
 
@@ -108,28 +114,54 @@ may_begin_collection (const FirnCollector *collector)
          (!collector->tracing.caller_is_waiting || firn_policy_owes_reading (collector));
 }
 
+/* Returns FALSE if none is due. */
+static gboolean
+choose_collection (FirnCollector *collector, FirnCollectionKind *kind)
+{
+  const FirnSlice *slice = &collector->slice;
+  gboolean is_due =
+      firn_policy_get_next (collector, slice->safe_point, slice->began_at, kind) <= slice->began_at;
+  guint64 choice = firn_log_pass (&collector->log_client, "collect", is_due ? *kind + 1 : 0);
+
+  *kind = MIN (choice - 1, FIRN_COLLECTION_FULL);
+  return choice > 0;
+}
+
+/* Returns FALSE if there was nothing to give back. How much there is depends on other threads, so a
+ * slice that has to repeat does it all at once. */
+static gboolean
+release_memory (FirnCollector *collector)
+{
+  gboolean wants_all = is_release_due (collector);
+
+  if (wants_all)
+    firn_heap_return_stock (&collector->heap);
+
+  while (firn_pages_trim (wants_all ? FIRN_NEVER : collector->slice.began_at))
+    if (firn_collector_get_mode (collector) == FIRN_RUN_NORMAL)
+      {
+        collector->slice.check_at = 0;
+        return TRUE;
+      }
+
+  collector->schedule.wants_release &= !wants_all;
+  return FALSE;
+}
+
 static gboolean
 do_due_work (FirnCollector *collector)
 {
-  FirnSlice *slice = &collector->slice;
   FirnCollectionKind kind;
 
   if (collector->phase != FIRN_PHASE_IDLE)
     return FALSE;
   if (firn_tracers_run (collector))
     return TRUE;
+  if (!may_begin_collection (collector) || !choose_collection (collector, &kind))
+    return release_memory (collector);
 
-  if (may_begin_collection (collector) &&
-      firn_policy_get_next (collector, slice->safe_point, slice->began_at, &kind) <=
-          slice->began_at)
-    {
-      if (!firn_policy_ask_for_marking (collector, kind))
-        begin_collection (collector, kind);
-    }
-  else if (firn_pages_trim (slice->began_at))
-    slice->check_at = 0;
-  else
-    return FALSE;
+  if (!firn_policy_ask_for_marking (collector, kind))
+    begin_collection (collector, kind);
 
   return TRUE;
 }
@@ -157,7 +189,8 @@ end_work (FirnCollector *collector)
     collector->schedule.loop_slice_at = firn_policy_get_spent (collector);
 
   if (has_work_in_hand (collector, FIRN_SAFE_POINT_ALLOCATION))
-    allowance = MIN (allowance, slice->work * BYTES_PER_WORK);
+    allowance =
+        MIN (allowance, (guint64) ((double) slice->work / firn_policy_get_pace (collector)));
 
   if (firn_collector_has_tracers (collector))
     firn_policy_press_tracers (collector);
@@ -172,6 +205,28 @@ end_work (FirnCollector *collector)
   return elapsed;
 }
 
+/* A zealous tracer abandons the collection at each allocation, which would never let GObjects go. */
+static guint64
+get_zealous_work (const FirnCollector *collector, FirnSafePoint safe_point)
+{
+  return safe_point == FIRN_SAFE_POINT_LOOP && firn_collector_has_tracers (collector)
+             ? FIRN_UNLIMITED
+             : 1;
+}
+
+/* Where the loop's iterations are not in a log, what is done must not depend on their number. */
+static void
+budget_in_work (FirnCollector *collector)
+{
+  FirnSlice *slice = &collector->slice;
+
+  slice->deadline = FIRN_NEVER;
+  if (slice->safe_point != FIRN_SAFE_POINT_LOOP ||
+      firn_collector_get_mode (collector) != FIRN_RUN_DETERMINISTIC)
+    slice->max_work =
+        MAX (((guint64) collector->schedule.budget_us + 1) * FIRN_WORK_PER_US, slice->min_work);
+}
+
 /* With no limit on work, the slice has the budget of time. */
 void
 firn_scheduler_run_slice (FirnCollector *collector, FirnSafePoint safe_point, guint64 max_work)
@@ -182,11 +237,17 @@ firn_scheduler_run_slice (FirnCollector *collector, FirnSafePoint safe_point, gu
   if (max_work != FIRN_UNLIMITED)
     begin_work (collector, safe_point, max_work, FIRN_UNLIMITED);
   else if ((collector->debug & FIRN_DEBUG_ZEAL) != 0)
-    begin_work (collector, safe_point, 1, FIRN_UNLIMITED);
+    begin_work (collector, safe_point, get_zealous_work (collector, safe_point), FIRN_UNLIMITED);
   else
     begin_work (collector, safe_point, FIRN_UNLIMITED, collector->schedule.budget_us);
 
-  collector->slice.min_work = firn_policy_take_debt (collector);
+  if (safe_point != FIRN_SAFE_POINT_ALLOCATION)
+    collector->slice.min_work =
+        firn_log_pass (&collector->log_client, "debt", firn_policy_take_debt (collector));
+  if (collector->slice.deadline != FIRN_NEVER &&
+      firn_collector_get_mode (collector) != FIRN_RUN_NORMAL)
+    budget_in_work (collector);
+
   while (!firn_slice_is_over (&collector->slice) &&
          (do_work_in_hand (collector) || do_due_work (collector)))
     continue;

@@ -4,6 +4,7 @@
 
 #include "firn-private.h"
 
+void firn_source_join_log (FirnCollector *collector);
 void firn_source_attach (GMainContext *context);
 
 /* Attaches to the context that the thread is running or has made its default. */

@@ -40,6 +40,9 @@ prepare (GSource *source, int *timeout)
   if (context != collector->loop.context && context != g_main_context_default ())
     firn_thread_set_context (collector, context);
 
+  if (firn_collector_get_mode (collector) == FIRN_RUN_REPLAYING)
+    return firn_log_has_turn_due (&collector->log_client);
+
   /* Only an iteration that was not the collector's own doing can arm it anew. */
   if (collector->loop.state == FIRN_LOOP_WAITING ||
       collector->loop.n_made_when_seen != count_all_made (collector))
@@ -66,6 +69,7 @@ check (GSource *source)
   gint64 now = g_source_get_time (source);
 
   return collector != NULL && collector->loop.state != FIRN_LOOP_YIELDED &&
+         firn_collector_get_mode (collector) != FIRN_RUN_REPLAYING &&
          firn_scheduler_get_ready_time (collector, FIRN_SAFE_POINT_LOOP, now) <= now;
 }
 
@@ -75,14 +79,41 @@ dispatch (GSource *source, GSourceFunc callback, gpointer data)
   FirnCollector *collector = get_runnable_collector ();
 
   if (collector != NULL)
-    {
-      firn_scheduler_run_slice (collector, FIRN_SAFE_POINT_LOOP, FIRN_UNLIMITED);
-      collector->loop.state =
-          firn_slice_was_cut_short (&collector->slice) ? FIRN_LOOP_DISPATCHED : FIRN_LOOP_FINISHED;
-      collector->loop.n_made_when_seen = count_all_made (collector);
-    }
+    firn_log_give_turn (&collector->log_client, 0);
 
   return G_SOURCE_CONTINUE;
+}
+
+static guint64
+get_position (FirnLogClient *client)
+{
+  return count_all_made (firn_collector_peek ());
+}
+
+static gboolean
+may_take_turn (FirnLogClient *client)
+{
+  return get_runnable_collector () != NULL;
+}
+
+static void
+take_turn (FirnLogClient *client, guint64 reasons)
+{
+  FirnCollector *collector = firn_collector_peek ();
+
+  firn_scheduler_run_slice (collector, FIRN_SAFE_POINT_LOOP, FIRN_UNLIMITED);
+  collector->loop.state =
+      firn_slice_was_cut_short (&collector->slice) ? FIRN_LOOP_DISPATCHED : FIRN_LOOP_FINISHED;
+  collector->loop.n_made_when_seen = count_all_made (collector);
+}
+
+void
+firn_source_join_log (FirnCollector *collector)
+{
+  collector->log_client.get_position = get_position;
+  collector->log_client.may_take_turn = may_take_turn;
+  collector->log_client.take_turn = take_turn;
+  firn_log_join (&collector->log_client);
 }
 
 static GSourceFuncs source_funcs = { .prepare = prepare, .check = check, .dispatch = dispatch };

@@ -32,7 +32,7 @@ firn_collector_for_each_vector (FirnCollector *collector, void (*func) (FirnVect
     &graph->tables[0],   &graph->tables[1],      &graph->pending,
     &graph->open,        &graph->closed,         &graph->sort_nodes,
     &graph->sort_edges,  &collector->snow_white, &collector->kept,
-    &collector->resting, &collector->bookmarks,  &collector->tracing.uncounted,
+    &collector->resting, &collector->bookmarks,  &collector->tracing.all_grays,
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (vectors); i++)
@@ -73,6 +73,7 @@ firn_collector_new (void)
 
   firn_inline_heap = &collector->heap.head;
   g_private_set (&thread_exit, collector);
+  firn_source_join_log (collector);
 
   if (g_once_init_enter (&is_process_ready))
     {
@@ -140,6 +141,7 @@ end_thread (gpointer data)
   if ((collector->debug & FIRN_DEBUG_STATS) != 0)
     firn_debug_print_stats ();
 
+  firn_log_leave (&collector->log_client);
   tidy_up (collector);
   g_clear_pointer (&collector->stand_in_classes, g_ptr_array_unref);
   firn_inline_heap = &firn_no_heap;

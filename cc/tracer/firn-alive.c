@@ -59,6 +59,13 @@ add_edge_target (gpointer collector, FirnObject *target, const char *name, FirnE
   add (collector, target);
 }
 
+/* One tracer's things may be black only because another's were, and would then keep those so in turn. */
+static gboolean
+trusts_tracers (const FirnCollector *collector)
+{
+  return collector->tracing.tracers->len == 1 && (collector->debug & FIRN_DEBUG_NO_SKIP) == 0;
+}
+
 /**
  * firn_tracer_add_alive: (skip)
  * @tracer: a tracer, in its `vouch` or `blacken`
@@ -71,7 +78,8 @@ firn_tracer_add_alive (FirnTracer *tracer, gpointer object)
 {
   FirnVisitor visitor = firn_visitor_make (tracer->collector, add_edge_target, tracer->collector);
 
-  firn_visitor_report (&visitor, object, "object", FIRN_EDGE_DEFAULT);
+  if (trusts_tracers (visitor.collector))
+    firn_visitor_report (&visitor, object, "object", FIRN_EDGE_DEFAULT);
 }
 
 /* Returns the GObject or the native object, if it can have a wrapper. */
@@ -89,8 +97,7 @@ get_wrappable (FirnCollector *collector, FirnObject *object)
 gboolean
 firn_alive_ask_tracers (FirnCollector *collector, FirnObject *object)
 {
-  gpointer subject =
-      (collector->debug & FIRN_DEBUG_NO_SKIP) == 0 ? get_wrappable (collector, object) : NULL;
+  gpointer subject = trusts_tracers (collector) ? get_wrappable (collector, object) : NULL;
   FirnTracer *tracer;
 
   FIRN_FOR_EACH_TRACER (collector, tracer)
@@ -267,7 +274,6 @@ try_seed (FirnCollector *collector, guint32 index)
     add (collector, object);
 }
 
-/* What is still gray afterwards is garbage, for another reading to take. */
 gboolean
 firn_alive_flood (FirnCollector *collector)
 {
@@ -283,8 +289,10 @@ firn_alive_flood (FirnCollector *collector)
     else if (tracing->n_seeds[1] > 0)
       try_seed (collector, FIRN_GRAPH_NESTED + tracing->n_vouched + --tracing->n_seeds[1]);
     else
-      break;
+      {
+        firn_reading_note_flood (collector);
+        break;
+      }
 
-  tracing->has_flooded = tracing->has_unread_colours = TRUE;
   return TRUE;
 }

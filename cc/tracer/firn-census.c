@@ -15,7 +15,8 @@ typedef struct
 {
   FirnStandIn base;
   FirnTracer *tracer; /* NULL once the thing has been unlinked */
-  gsize count;
+  guint32 count;      /* it stays at its greatest value */
+  guint32 position;   /* among all */
 } Gray;
 
 static gpointer
@@ -41,6 +42,12 @@ get_count (gpointer gray)
 }
 
 static void
+add_to_count (Gray *gray, int change)
+{
+  gray->count += gray->count < G_MAXUINT32 ? change : 0;
+}
+
+static void
 condemn (const Gray *gray)
 {
   FirnTracer *tracer = get_tracer (gray);
@@ -53,7 +60,7 @@ condemn (const Gray *gray)
 static void
 pin (gpointer gray)
 {
-  ((Gray *) gray)->count++;
+  add_to_count (gray, 1);
   condemn (gray);
 }
 
@@ -73,6 +80,12 @@ unlink_thing (gpointer data, guint stage)
 static void
 retire (FirnCollector *collector, Gray *gray)
 {
+  FirnVector *all = &collector->tracing.all_grays;
+  Gray *last = (Gray *) firn_stack_pop (all);
+
+  if (last != gray)
+    *firn_vector_at (all, Gray *, last->position = gray->position) = last;
+
   firn_address_table_remove (&collector->tracing.grays, get_thing (gray));
   firn_stand_in_retire (collector, &gray->base.base);
 }
@@ -83,7 +96,8 @@ unref (gpointer data)
 {
   Gray *gray = data;
 
-  if (--gray->count > 0 && gray->tracer != NULL)
+  add_to_count (gray, -1);
+  if (gray->count > 0 && gray->tracer != NULL)
     return;
 
   condemn (gray);
@@ -97,7 +111,7 @@ release (FirnCollector *collector, Gray *gray)
 {
   if (gray->count > 1)
     {
-      gray->count--;
+      add_to_count (gray, -1);
       return;
     }
 
@@ -192,7 +206,8 @@ ensure (FirnTracer *tracer, gpointer thing)
   gray->tracer = tracer;
   gray->count = 1;
   firn_address_table_add (&collector->tracing.grays, &gray->base.entry);
-  firn_stack_push (&collector->tracing.uncounted, &gray->base.base);
+  gray->position = collector->tracing.n_uncounted++;
+  firn_stack_push (&collector->tracing.all_grays, &gray->base.base);
   return gray;
 }
 
@@ -220,7 +235,7 @@ firn_tracer_add_thing (FirnTracer *tracer, gpointer thing)
 void
 firn_tracer_add_reference (FirnTracer *tracer, gpointer thing)
 {
-  ensure (tracer, thing)->count++;
+  add_to_count (ensure (tracer, thing), 1);
 }
 
 /**
@@ -282,7 +297,8 @@ count_some (FirnCollector *collector)
 static void
 make_root (FirnCollector *collector)
 {
-  FirnObject *gray = firn_stack_pop (&collector->tracing.uncounted);
+  FirnTracing *tracing = &collector->tracing;
+  FirnObject *gray = *firn_vector_at (&tracing->all_grays, FirnObject *, --tracing->n_uncounted);
 
   collector->slice.work++;
   release (collector, (Gray *) gray);
@@ -294,7 +310,7 @@ firn_census_continue (FirnCollector *collector)
 {
   FirnTracing *tracing = &collector->tracing;
 
-  while (tracing->stage == FIRN_READING_BEGUN || tracing->uncounted.length > 0)
+  while (tracing->stage == FIRN_READING_BEGUN || tracing->n_uncounted > 0)
     if (firn_slice_is_over (&collector->slice) || firn_collector_must_blacken (collector))
       return FALSE;
     else if (tracing->stage != FIRN_READING_BEGUN)
@@ -302,8 +318,7 @@ firn_census_continue (FirnCollector *collector)
     else if (!count_some (collector))
       tracing->stage = FIRN_READING_COUNTED;
 
-  if (tracing->stage == FIRN_READING_COUNTED && !tracing->has_flooded &&
-      firn_reading_needs_flood (collector))
+  if (tracing->stage == FIRN_READING_COUNTED && firn_reading_needs_flood (collector))
     tracing->large_tallies = g_hash_table_new (NULL, NULL);
 
   return TRUE;
@@ -313,24 +328,13 @@ firn_census_continue (FirnCollector *collector)
 gboolean
 firn_census_drop (FirnCollector *collector)
 {
-  FirnTracing *tracing = &collector->tracing;
+  const FirnVector *all = &collector->tracing.all_grays;
 
-  while (tracing->grays.n_entries > 0)
-    {
-      FirnAddressEntry *entry;
-
-      if (firn_slice_is_over (&collector->slice))
-        return FALSE;
-
-      tracing->drop_position %= tracing->grays.buckets.length;
-      entry = firn_address_table_get_chain (&tracing->grays, tracing->drop_position);
-      if (entry != NULL)
-        retire (collector, (Gray *) firn_stand_in_from_entry (entry));
-      else
-        tracing->drop_position++;
-
-      collector->slice.work++;
-    }
+  for (; all->length > 0; collector->slice.work++)
+    if (firn_slice_is_over (&collector->slice))
+      return FALSE;
+    else
+      retire (collector, *firn_vector_top (all, Gray *));
 
   return TRUE;
 }

@@ -5,6 +5,8 @@
 #include "scheduler/firn-policy-private.h"
 #include "tracer/firn-tracers-private.h"
 
+#define MAX_MARKINGS_PER_FLOOD 4
+
 /* A full collection would start from every object, so it is worth asking which are alive even where
  * nothing is gray. */
 void
@@ -51,16 +53,33 @@ firn_reading_blacken (FirnCollector *collector)
       tracer->blacken (tracer, firn_slice_get_work_until_check (&collector->slice));
 }
 
+/* Two tracers that flooded in turn would keep each other's things black for ever. So a flood waits until
+ * all have marked, unless one seems never to. */
 gboolean
 firn_reading_needs_flood (const FirnCollector *collector)
 {
+  gboolean is_needed = FALSE, have_all_marked = TRUE;
   FirnTracer *tracer;
 
   FIRN_FOR_EACH_TRACER (collector, tracer)
-  if (tracer->needs_flood (tracer))
-    return TRUE;
+  {
+    is_needed |= tracer->needs_flood (tracer);
+    have_all_marked &= tracer->has_marked;
+  }
 
-  return FALSE;
+  return is_needed && (have_all_marked || collector->tracing.n_markings >= MAX_MARKINGS_PER_FLOOD);
+}
+
+/* What is still gray is garbage, for another reading to take. */
+void
+firn_reading_note_flood (FirnCollector *collector)
+{
+  FirnTracer *tracer;
+
+  collector->tracing.n_markings = 0;
+  collector->tracing.has_unread_colours = TRUE;
+  FIRN_FOR_EACH_TRACER (collector, tracer)
+  tracer->has_marked = FALSE;
 }
 
 /* The stand-ins that are left do nothing from now on, and wait to be dropped. */
@@ -77,7 +96,7 @@ firn_reading_end (FirnCollector *collector)
   tracing->wants_loop |= collector->graph.is_spoiled;
   firn_policy_note_reading (collector, collector->stats.objects_survived -
                                            tracing->survived_before + tracing->n_vouched);
-  firn_vector_empty (&tracing->uncounted);
+  tracing->n_uncounted = 0;
   g_clear_pointer (&tracing->large_tallies, g_hash_table_unref);
 
   FIRN_FOR_EACH_TRACER (collector, tracer)

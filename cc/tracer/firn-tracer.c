@@ -146,7 +146,8 @@ firn_tracer_note_marked (FirnTracer *tracer, gboolean was_requested)
     collector->schedule.reading_allowed_at = 0;
 
   tracer->least_population = G_MAXSIZE;
-  collector->tracing.has_flooded = FALSE;
+  tracer->has_marked = TRUE;
+  collector->tracing.n_markings++;
   collector->tracing.has_unread_colours =
       (firn_tracers_get_status (collector, FIRN_SAFE_POINT_ALLOCATION) & FIRN_TRACER_HAS_GRAY) != 0;
 }

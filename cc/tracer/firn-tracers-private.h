@@ -48,6 +48,7 @@ void firn_reading_begin (FirnCollector *collector);
 gboolean firn_reading_is_blackening (const FirnCollector *collector);
 void firn_reading_blacken (FirnCollector *collector);
 gboolean firn_reading_needs_flood (const FirnCollector *collector);
+void firn_reading_note_flood (FirnCollector *collector);
 void firn_reading_end (FirnCollector *collector);
 
 /* firn-census.c */

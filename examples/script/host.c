@@ -22,7 +22,7 @@ static guint n_idle_tasks;
 static Value *
 wrap (gpointer object)
 {
-  Wrapper *wrapper = object != NULL ? firn_gc_wrap (heap, Wrapper, object) : NULL;
+  Wrapper *wrapper = firn_gc_wrap (heap, Wrapper, object);
 
   if (wrapper != NULL)
     wrapper->kind = WRAPPER;

@@ -81,10 +81,10 @@ void firn_gc_handles_visit (FirnGcHeap *heap, FirnGcVisitFunc func, gpointer dat
 FirnGcHandle *firn_gc_entry_find (FirnGcBridge *bridge, gpointer object);
 gboolean firn_gc_entry_is_dead (const FirnGcBridge *bridge, const FirnGcHandle *entry);
 gpointer firn_gc_wrapper_get_object (gpointer wrapper);
-void firn_gc_wrapper_hide (FirnGcBridge *bridge, gpointer wrapper);
 void firn_gc_cell_release_objects (FirnGcHeap *heap, gpointer cell);
 
 /* firn-gc-reading.c */
+void firn_gc_reading_blacken_all (FirnGcBridge *bridge);
 void firn_gc_reading_init_tracer (FirnTracer *tracer);
 
 static inline FirnGcBridge *

@@ -42,7 +42,7 @@ run (FirnTracer *tracer, FirnSafePoint safe_point, guint64 max_work, gint64 dead
 {
   FirnGcHeap *heap = get_heap (tracer);
 
-  return firn_gc_run_for_peer (heap, max_work, deadline, only_continues (heap, safe_point));
+  return firn_gc_run_until (heap, max_work, deadline, only_continues (heap, safe_point));
 }
 
 static void
@@ -106,9 +106,9 @@ poll_collector (FirnGcHeap *heap, gboolean is_waiting)
       heap->accounts.allocated - MIN (heap->accounts.allocated, bridge->allocated_at_poll);
 
   bridge->allocated_at_poll += bytes;
-  heap->n_calls_to_peer++;
+  heap->n_calls_out++;
   firn_tracer_poll (&bridge->tracer, bytes, is_waiting);
-  heap->n_calls_to_peer--;
+  heap->n_calls_out--;
 }
 
 static gboolean
@@ -116,9 +116,9 @@ run_collector_steps (FirnGcHeap *heap, guint64 work)
 {
   gboolean has_more;
 
-  heap->n_calls_to_peer++;
+  heap->n_calls_out++;
   has_more = work == G_MAXUINT64 ? firn_run_slice () : firn_run_steps (work);
-  heap->n_calls_to_peer--;
+  heap->n_calls_out--;
   return has_more;
 }
 
@@ -127,9 +127,10 @@ collect_all (FirnGcHeap *heap, gboolean is_allocating)
 {
   gboolean has_collected;
 
-  heap->n_calls_to_peer++;
-  has_collected = firn_tracer_collect (get_tracer (heap), is_allocating ? FIRN_SAFE_POINT_ALLOCATION : FIRN_SAFE_POINT_CALL);
-  heap->n_calls_to_peer--;
+  heap->n_calls_out++;
+  has_collected = firn_tracer_collect (get_tracer (heap), is_allocating ? FIRN_SAFE_POINT_ALLOCATION
+                                                                        : FIRN_SAFE_POINT_CALL);
+  heap->n_calls_out--;
   return has_collected;
 }
 

@@ -93,7 +93,7 @@ firn_gc_handle_fill (FirnGcHandle *handle, gpointer cell, gboolean is_weak)
   FirnGcHeap *heap = firn_gc_chunk_of (cell)->heap;
   FirnGcBridge *bridge = firn_gc_bridge_get (heap);
 
-  if (G_UNLIKELY (heap->shadow != NULL || heap->is_zealous))
+  if (G_UNLIKELY (firn_gc_is_debugged (heap)))
     firn_gc_verify_in_hand (heap, cell, "holder");
 
   firn_gc_handle_empty (handle);
@@ -152,25 +152,27 @@ firn_gc_handles_visit (FirnGcHeap *heap, FirnGcVisitFunc func, gpointer data)
     {
       FirnGcHandle *handle = firn_gc_handle_from_link (link);
 
-      if (!handle->is_weak && !firn_gc_cell_is_unlinked (handle->cell))
-        func (&handle->cell, "a holder", FIRN_GC_EDGE_STRONG, data);
+      if (!firn_gc_cell_is_unlinked (handle->cell))
+        func (&handle->cell, "a holder", handle->is_weak ? FIRN_GC_EDGE_WEAK : FIRN_GC_EDGE_STRONG,
+              data);
     }
 }
 
 /**
  * firn_gc_handle_new: (skip)
- * @cell: (not nullable): a cell, which need not be rooted
+ * @cell: (nullable): a cell, which need not be rooted
  *
  * Makes a handle. This is a native allocation.
  *
- * Returns: (transfer full): the handle
+ * Returns: (transfer full) (nullable): the handle, or `NULL` for `NULL`
  */
 FirnGcHandle *
 firn_gc_handle_new (gpointer cell)
 {
   FirnGcHandle *handle;
 
-  g_return_val_if_fail (cell != NULL, NULL);
+  if (cell == NULL)
+    return NULL;
 
   /* Until the heap has a bridge, it does not know that a finalizer's allocation must not collect. */
   firn_gc_bridge_get (firn_gc_chunk_of (cell)->heap);
@@ -181,7 +183,7 @@ firn_gc_handle_new (gpointer cell)
 
 /**
  * firn_gc_handle_get: (skip)
- * @handle: a handle of the calling thread's
+ * @handle: (nullable): a handle of the calling thread's
  *
  * Reads a handle, and makes its cell black. A handle is not a root: root the cell if you use it
  * after an allocation.
@@ -192,9 +194,13 @@ firn_gc_handle_new (gpointer cell)
 gpointer
 firn_gc_handle_get (FirnGcHandle *handle)
 {
-  g_return_val_if_fail (handle != NULL && firn_claim (handle), NULL);
+  if (handle != NULL && !firn_claim (handle))
+    {
+      g_critical ("A holder or a handle can be read only on the thread of its heap");
+      return NULL;
+    }
 
-  if (handle->cell == NULL || firn_gc_cell_is_unlinked (handle->cell))
+  if (handle == NULL || handle->cell == NULL || firn_gc_cell_is_unlinked (handle->cell))
     return NULL;
 
   firn_gc_expose (get_bridge (handle)->heap, handle->cell);
@@ -249,7 +255,7 @@ firn_gc_holder_get (const FirnGcHolder *holder)
 {
   g_return_val_if_fail (holder != NULL, NULL);
 
-  return holder->handle != NULL ? firn_gc_handle_get (holder->handle) : NULL;
+  return firn_gc_handle_get (holder->handle);
 }
 
 /**

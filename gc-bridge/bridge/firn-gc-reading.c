@@ -183,19 +183,34 @@ expose (FirnTracer *tracer, gpointer cell)
 }
 
 static void
-note_black (FirnGcHeap *heap, gpointer cell)
+expose_values (FirnGcHeap *heap, gpointer key)
 {
   FirnGcBridge *bridge = firn_gc_bridge_of (heap);
-  const FirnGcLayout *layout = firn_gc_cell_get_layout (cell);
 
-  for (gsize i = 0; i < layout->n_objects; i++)
-    firn_tracer_add_alive (&bridge->tracer,
-                           G_STRUCT_MEMBER (gpointer, cell, layout->objects[i].offset));
-
-  for (const KeyEdge *edge = find_key_edges (&bridge->reading, cell); edge != NULL;
+  for (const KeyEdge *edge = find_key_edges (&bridge->reading, key); edge != NULL;
        edge = get_key_edge (&bridge->reading, edge->next))
     if (!firn_gc_cell_is_gray (edge->entries) && firn_gc_bridge_has_node (bridge, edge->value))
       firn_gc_expose (heap, edge->value);
+}
+
+static void
+note_black (FirnGcHeap *heap, gpointer cell)
+{
+  const FirnGcLayout *layout = firn_gc_cell_get_layout (cell);
+
+  for (gsize i = 0; i < layout->n_objects; i++)
+    firn_tracer_add_alive (&firn_gc_bridge_of (heap)->tracer,
+                           G_STRUCT_MEMBER (gpointer, cell, layout->objects[i].offset));
+
+  expose_values (heap, cell);
+}
+
+/* For the rare read that cannot wait for the slices. */
+void
+firn_gc_reading_blacken_all (FirnGcBridge *bridge)
+{
+  if (firn_gc_has_valid_gray (bridge->heap))
+    firn_gc_blacken (bridge->heap, G_MAXSIZE, expose_values);
 }
 
 static gsize
@@ -410,7 +425,6 @@ static void
 condemn (FirnTracer *tracer, gpointer cell)
 {
   firn_gc_condemn (cell);
-  firn_gc_wrapper_hide ((FirnGcBridge *) tracer, cell);
 }
 
 static void

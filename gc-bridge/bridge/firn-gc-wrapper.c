@@ -73,17 +73,6 @@ firn_gc_wrapper_get_object (gpointer wrapper)
   return field != NULL ? G_STRUCT_MEMBER (gpointer, wrapper, field->offset) : NULL;
 }
 
-/* Its object may well be alive. That of a preserved wrapper is garbage too, and may have it back. */
-void
-firn_gc_wrapper_hide (FirnGcBridge *bridge, gpointer wrapper)
-{
-  gpointer object = firn_gc_wrapper_get_object (wrapper);
-  FirnGcHandle *entry = object != NULL ? firn_gc_entry_find (bridge, object) : NULL;
-
-  if (entry != NULL && entry->cell == wrapper && entry->is_weak)
-    firn_gc_handle_empty (entry);
-}
-
 /* The object may have been given a new wrapper meanwhile. */
 static void
 unwrap (FirnGcBridge *bridge, gpointer wrapper, gpointer object)
@@ -114,6 +103,20 @@ firn_gc_cell_release_objects (FirnGcHeap *heap, gpointer cell)
     }
 }
 
+static gboolean
+is_usable_object (const FirnGcHeap *heap, gpointer object)
+{
+  if (G_UNLIKELY (firn_gc_is_debugged (heap)) && firn_gc_verify_is_cell (heap, object))
+    g_critical ("A %s is a cell, and is given where a counted object is wanted",
+                firn_gc_cell_get_type_name (object));
+  else if (!firn_any_claim (object))
+    g_critical ("A cell can hold only a GObject, or a native object of its own thread's");
+  else
+    return TRUE;
+
+  return FALSE;
+}
+
 /* What firn_gc_set_object() calls. */
 void
 firn_gc_inline_store_object (gpointer owner, gpointer slot, gpointer object)
@@ -122,7 +125,8 @@ firn_gc_inline_store_object (gpointer owner, gpointer slot, gpointer object)
   const FirnGcDeclaration *field = layout->objects, *end = field + layout->n_objects;
   gpointer old_object = *(gpointer *) slot;
 
-  g_return_if_fail (object == NULL || firn_any_claim (object));
+  if (object != NULL && !is_usable_object (firn_gc_chunk_of (owner)->heap, object))
+    return;
 
   while (field < end && G_STRUCT_MEMBER_P (owner, field->offset) != slot)
     field++;
@@ -142,18 +146,31 @@ firn_gc_inline_store_object (gpointer owner, gpointer slot, gpointer object)
   g_clear_pointer (&old_object, firn_any_unref);
 }
 
+/* A destroy handler may have taken it back. The object of a preserved one is garbage too, and may have it. */
+static gboolean
+is_hidden (FirnGcBridge *bridge, const FirnGcHandle *entry)
+{
+  if (!entry->is_weak || !firn_gc_cell_is_condemned (entry->cell))
+    return FALSE;
+
+  firn_gc_reading_blacken_all (bridge);
+  return firn_gc_cell_is_gray (entry->cell);
+}
+
 static gpointer
 find_wrapper (FirnGcBridge *bridge, gpointer object)
 {
   FirnGcHandle *entry = firn_gc_entry_find (bridge, object);
 
-  return firn_gc_entry_is_dead (bridge, entry) ? NULL : firn_gc_handle_get (entry);
+  return firn_gc_entry_is_dead (bridge, entry) || is_hidden (bridge, entry)
+             ? NULL
+             : firn_gc_handle_get (entry);
 }
 
 /**
  * firn_gc_heap_find_wrapper: (skip)
  * @heap: a heap
- * @object: (not nullable): a GObject, or a native object of the calling thread's
+ * @object: (nullable): a GObject, or a native object of the calling thread's
  *
  * Looks for an object's wrapper, and makes none.
  *
@@ -162,9 +179,11 @@ find_wrapper (FirnGcBridge *bridge, gpointer object)
 gpointer
 firn_gc_heap_find_wrapper (FirnGcHeap *heap, gpointer object)
 {
-  g_return_val_if_fail (heap != NULL && object != NULL && firn_any_claim (object), NULL);
+  g_return_val_if_fail (heap != NULL, NULL);
 
-  return heap->peer != NULL ? find_wrapper (firn_gc_bridge_get (heap), object) : NULL;
+  return heap->peer != NULL && object != NULL && is_usable_object (heap, object)
+             ? find_wrapper (firn_gc_bridge_get (heap), object)
+             : NULL;
 }
 
 /* Either allocation may run a finalizer that wraps the object first, or lets go of it. */
@@ -193,14 +212,14 @@ make_wrapper (FirnGcBridge *bridge, FirnGcType *type, gsize offset, gpointer obj
  * firn_gc_heap_wrap: (skip)
  * @heap: a heap
  * @type: a type that declares `FIRN_GC_WRAPS()`
- * @object: (not nullable): a GObject, or a native object of the calling thread's
+ * @object: (nullable): a GObject, or a native object of the calling thread's
  *
  * Gets the object's one wrapper in this heap. If it has none, this allocates one that holds a
  * reference to the object and is otherwise zeroed. `firn_gc_wrap()` is the typed form.
  *
  * A wrapper is dropped once no cell or holder leads to it, unless it is preserved.
  *
- * Returns: the wrapper
+ * Returns: (nullable): the wrapper, or `NULL` for `NULL`
  */
 gpointer
 firn_gc_heap_wrap (FirnGcHeap *heap, FirnGcType *type, gpointer object)
@@ -210,7 +229,9 @@ firn_gc_heap_wrap (FirnGcHeap *heap, FirnGcType *type, gpointer object)
   gpointer wrapper;
 
   g_return_val_if_fail (heap != NULL && type != NULL, NULL);
-  g_return_val_if_fail (object != NULL && firn_any_claim (object), NULL);
+
+  if (object == NULL || !is_usable_object (heap, object))
+    return NULL;
 
   field = find_wrapped_field (firn_gc_type_get_layout (type));
   if (field == NULL)

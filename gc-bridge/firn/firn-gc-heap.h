@@ -36,6 +36,10 @@ typedef enum
  * @longest_slice_work: the most work in one slice
  * @longest_slice_us: the longest slice, in microseconds; [method@Heap.collect] is not a slice
  * @total_us: all time spent in slices and explicit collections, in microseconds
+ * @time_us: the heap's age, by its clock, when it last looked at that
+ * @reductions: collections that the memory reducer has started
+ * @compactions: compactions finished
+ * @cells_moved: all the cells that they have moved
  * @kind: the kind of the collection in progress, or else of the last
  * @is_collecting: whether one is in progress
  *
@@ -59,6 +63,10 @@ typedef struct
   guint64 longest_slice_work;
   guint64 longest_slice_us;
   guint64 total_us;
+  guint64 time_us;
+  guint64 reductions;
+  guint64 compactions;
+  guint64 cells_moved;
   FirnGcKind kind;
   gboolean is_collecting;
 
@@ -76,6 +84,7 @@ typedef struct
 typedef void (*FirnGcRootsFunc) (FirnGcVisitor *visitor, gpointer user_data);
 
 FIRN_API FirnGcHeap *firn_gc_heap_new (void);
+FIRN_API FirnGcHeap *firn_gc_heap_new_in_region (gpointer start, gsize size);
 FIRN_API void firn_gc_heap_free (FirnGcHeap *heap);
 FIRN_API void firn_gc_heap_attach (FirnGcHeap *heap, GMainContext *context);
 

@@ -15,7 +15,8 @@ G_BEGIN_DECLS
  *   [method@Heap.needs_collection], which is the default.
  * @is_heap_full: optional; after a last full collection, returns `TRUE` to fail the allocation even
  *   if it would fit
- * @on_pending_allocation: optional; a cell of so many bytes is wanted, and is more than the headroom
+ * @on_pending_allocation: optional; a cell of so many bytes is wanted, and is more than the headroom;
+ *   or with 0, such a cell could not be had
  * @on_collection_start: optional; called once a collection, in its first pause
  * @on_release: optional; marking has ended, and nothing has been freed yet
  * @on_collection_end: optional; called once a collection, in its last pause
@@ -55,6 +56,8 @@ struct _FirnGcTrigger
 
 FIRN_API FirnGcTrigger *firn_gc_trigger_new_proportional (guint percent, gsize min_headroom);
 
+FIRN_API FirnGcTrigger *firn_gc_trigger_new_balancer (gsize bytes_per_percent);
+FIRN_API FirnGcTrigger *firn_gc_trigger_new_fixed (gsize size);
 FIRN_API void firn_gc_heap_set_trigger (FirnGcHeap *heap, FirnGcTrigger *trigger);
 FIRN_API gboolean firn_gc_heap_needs_collection (FirnGcHeap *heap);
 

@@ -4,6 +4,7 @@
 
 #include <firn/firn-gc-cells.h>
 #include <firn/firn-gc-heap.h>
+#include <firn/firn-gc-memory.h>
 #include <firn/firn-gc-trigger.h>
 #include <firn/firn-gc-types.h>
 #include <firn/firn-gc-visitor.h>

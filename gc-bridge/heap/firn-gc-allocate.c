@@ -15,6 +15,8 @@
 #define MAX_FINALIZABLE_PER_PROBE 8192
 #define MIN_RUN_SIZE 256
 #define MAX_LAST_COLLECTIONS 4
+#define MAX_FUTILE 4
+#define FUTILE_SHARE 32
 #define SWEEPING_ON_DEMAND 1024
 #define SWEEPING_PER_LARGE_BLOCK 64
 #define MAX_CELL_SIZE ((gsize) G_MAXSSIZE / 2)
@@ -28,6 +30,7 @@ add_space (FirnGcHeap *heap, guint number, FirnGcType *type, gsize cell_size)
   space->layout = firn_gc_type_get_layout (type);
   space->cell_size = cell_size;
   space->max_run_size = MIN_RUN_SIZE;
+  heap->has_movable |= space->layout->is_movable;
 
   /* An object field's declaration has the function that gives the heap its peer. */
   if (space->layout->n_objects > 0)
@@ -108,29 +111,16 @@ firn_gc_retire_runs (FirnGcHeap *heap)
     }
 }
 
-static gsize
-get_limit (FirnGcHeap *heap)
-{
-  FirnGcTrigger *trigger = heap->trigger;
-  gsize limit = heap->limit;
-
-  if (trigger->can_grow != NULL && !trigger->can_grow (trigger, heap))
-    limit = MIN (limit, firn_gc_get_heap_size (heap));
-  if (trigger->get_max_heap_size != NULL)
-    limit = MIN (limit, trigger->get_max_heap_size (trigger, heap));
-
-  return limit;
-}
-
 /* A finalizer may overdraw, since it cannot collect, and is what makes room. */
 static gboolean
 is_within_limit (FirnGcHeap *heap, gsize more)
 {
-  return firn_gc_get_footprint (heap) + more <= get_limit (heap) || !firn_gc_may_collect (heap);
+  return firn_gc_get_footprint (heap) + more <= firn_gc_get_limit (heap) ||
+         !firn_gc_may_collect (heap);
 }
 
-static FirnGcBlock *
-take_new_block (FirnGcHeap *heap, FirnGcSpace *space, gsize cell_size)
+FirnGcBlock *
+firn_gc_space_take_block (FirnGcHeap *heap, FirnGcSpace *space, gsize cell_size)
 {
   const FirnGcLayout *layout = space->layout;
   g_autofree FirnGcFinalizable *finalizable =
@@ -151,6 +141,7 @@ take_new_block (FirnGcHeap *heap, FirnGcSpace *space, gsize cell_size)
   block->space = space;
   block->finalizable = g_steal_pointer (&finalizable);
   block->scan = layout->scan;
+  firn_gc_chunk_of (block)->watched[firn_gc_block_get_number (block)] = firn_gc_is_debugged (heap);
   return block;
 }
 
@@ -166,7 +157,7 @@ move_to_next_block (FirnGcHeap *heap, FirnGcSpace *space)
   block = firn_gc_list_take (&space->available);
   space->block_is_zeroed = FALSE;
   if (block == NULL)
-    block = take_new_block (heap, space, space->cell_size);
+    block = firn_gc_space_take_block (heap, space, space->cell_size);
   if (block == NULL)
     return FALSE;
 
@@ -263,7 +254,12 @@ take_large_cell (FirnGcHeap *heap, FirnGcSpace *space, gsize size)
   /* Garbage that is known already should make the room, if it can. */
   firn_gc_sweep (heap, SWEEPING_PER_LARGE_BLOCK * (size / FIRN_GC_BLOCK_SIZE + 1));
 
-  block = take_new_block (heap, space, firn_gc_round_up (size, FIRN_GC_GRANULE));
+  /* Free blocks that are of no use to it still count against a container's limit. */
+  while (firn_gc_get_footprint (heap) + heap->chunks.spare_bytes + size > heap->pressure.ceiling &&
+         firn_gc_chunks_trim (&heap->chunks))
+    continue;
+
+  block = firn_gc_space_take_block (heap, space, firn_gc_round_up (size, FIRN_GC_GRANULE));
   if (block == NULL)
     return NULL;
 
@@ -282,14 +278,29 @@ take_cell (FirnGcHeap *heap, FirnGcSpace *space, gsize size)
   return space->cell_size > 0 ? take_small_cell (heap, space) : take_large_cell (heap, space, size);
 }
 
-G_NO_INLINE static gpointer
-take_cell_as_last_resort (FirnGcHeap *heap, FirnGcSpace *space, gsize size)
+/* Returns FALSE if the heap has been marking all of itself, again and again, for almost no room. */
+static gboolean
+collect_for_room (FirnGcHeap *heap)
 {
-  gpointer cell;
+  FirnGcPressure *pressure = &heap->pressure;
+  gsize little = firn_gc_get_footprint (heap) / FUTILE_SHARE, used = firn_gc_get_used (heap);
+  gboolean is_soon = heap->accounts.allocated < pressure->allocated_at_last_resort + little;
 
   /* Finalizers may leave garbage of their own. */
   for (guint i = 0; i == 0 || (i < MAX_LAST_COLLECTIONS && heap->accounts.recent > 0); i++)
     firn_gc_collect (heap, TRUE);
+
+  firn_gc_pressure_sample (heap);
+  pressure->allocated_at_last_resort = heap->accounts.allocated;
+  pressure->n_futile =
+      is_soon && firn_gc_get_used (heap) + little > used ? pressure->n_futile + 1 : 0;
+  return pressure->n_futile < MAX_FUTILE;
+}
+
+static gpointer
+take_cell_after_collecting (FirnGcHeap *heap, FirnGcSpace *space, gsize size)
+{
+  gpointer cell;
 
   if (heap->trigger->is_heap_full != NULL && heap->trigger->is_heap_full (heap->trigger, heap))
     return NULL;
@@ -302,19 +313,47 @@ take_cell_as_last_resort (FirnGcHeap *heap, FirnGcSpace *space, gsize size)
   return cell;
 }
 
+G_NO_INLINE static gpointer
+take_cell_as_last_resort (FirnGcHeap *heap, FirnGcSpace *space, gsize size)
+{
+  gboolean has_room = collect_for_room (heap);
+  gpointer cell = has_room ? take_cell_after_collecting (heap, space, size) : NULL;
+
+  if (cell != NULL)
+    return cell;
+
+  if (firn_gc_pressure_warn (heap, G_MEMORY_MONITOR_WARNING_LEVEL_CRITICAL))
+    has_room = collect_for_room (heap);
+  else if (!heap->has_movable)
+    return NULL;
+
+  if (heap->has_movable)
+    firn_gc_compact (heap);
+
+  return has_room ? take_cell_after_collecting (heap, space, size) : NULL;
+}
+
+static guint
+sample_descriptors (FirnGcHeap *heap, gsize *limit)
+{
+  return firn_log_pass (&heap->log_client, "descriptors", firn_descriptors_sample (limit));
+}
+
 /* Nothing says which cells own descriptors, so the process is asked now and then. */
 static void
 probe_descriptors (FirnGcHeap *heap)
 {
   gsize limit = 0;
-  guint in_use = firn_descriptors_sample (&limit);
+  guint in_use = sample_descriptors (heap, &limit);
+
+  limit = firn_log_pass (&heap->log_client, "descriptor-limit", limit);
 
   heap->n_finalizable_until_probe =
       (gssize) CLAMP (limit / 8, MAX_FINALIZABLE_PER_RUN, MAX_FINALIZABLE_PER_PROBE);
   if (in_use >= heap->short_at_descriptors)
     {
       firn_gc_collect (heap, TRUE);
-      in_use = firn_descriptors_sample (NULL);
+      in_use = sample_descriptors (heap, NULL);
       heap->short_at_descriptors = G_MAXUINT;
     }
 
@@ -326,7 +365,7 @@ probe_descriptors (FirnGcHeap *heap)
 static void
 do_work_that_is_due (FirnGcHeap *heap, gsize large_size)
 {
-  if (large_size > 0 && large_size + firn_gc_get_used (heap) > firn_gc_get_heap_size (heap))
+  if (large_size > 0 && large_size + firn_gc_get_used (heap) > firn_gc_get_target_size (heap))
     FIRN_GC_TELL_TRIGGER (heap, on_pending_allocation, large_size);
   if (heap->accounts.allocated + large_size >= heap->accounts.poll_at)
     firn_gc_poll (heap, large_size);
@@ -358,7 +397,7 @@ firn_gc_heap_try_alloc (FirnGcHeap *heap, FirnGcType *type, gsize size)
   g_return_val_if_fail (heap != NULL && type != NULL && size >= type->size, NULL);
 
   if (size > FIRN_GC_MAX_SMALL_SIZE &&
-      (size > MAX_CELL_SIZE || (size > get_limit (heap) && firn_gc_may_collect (heap))))
+      (size > MAX_CELL_SIZE || (size > firn_gc_get_limit (heap) && firn_gc_may_collect (heap))))
     return NULL;
 
   number = firn_gc_type_get_space (type, size, &cell_size);
@@ -372,6 +411,8 @@ firn_gc_heap_try_alloc (FirnGcHeap *heap, FirnGcType *type, gsize size)
   cell = take_cell (heap, space, size);
   if (G_UNLIKELY (cell == NULL) && firn_gc_may_collect (heap))
     cell = take_cell_as_last_resort (heap, space, size);
+  if (G_UNLIKELY (cell == NULL) && cell_size == 0)
+    FIRN_GC_TELL_TRIGGER (heap, on_pending_allocation, 0);
 
   heap->n_made_since_zeal++;
   heap->newest = cell;
@@ -399,8 +440,8 @@ firn_gc_heap_alloc (FirnGcHeap *heap, FirnGcType *type, gsize size)
   if (G_UNLIKELY (cell == NULL))
     g_error ("Cannot allocate a %s of %zu bytes: the heap has %zu bytes in use, and %s", type->name,
              size, heap->chunks.block_bytes,
-             get_limit (heap) != G_MAXSIZE ? "is at its limit or the system's"
-                                           : "the system has no more");
+             firn_gc_get_limit (heap) != G_MAXSIZE ? "is at its limit or the system's"
+                                                   : "the system has no more");
 
   return cell;
 }

@@ -46,10 +46,10 @@ firn_gc_background_add (FirnGcHeap *heap, FirnGcBlock *block)
 {
   FirnGcBackground *background = &heap->background;
 
-  if (background->thread == NULL)
+  if (background->thread == NULL && firn_gc_get_mode (heap) == FIRN_RUN_NORMAL)
     background->thread = g_thread_try_new ("firn-finalizer", run_thread, background, NULL);
 
-  /* With no memory left for a thread, its work is what would bring some back. */
+  /* A run that has to repeat has no thread. Nor may one that is out of memory. */
   if (background->thread == NULL)
     {
       firn_gc_list_add (&heap->to_finalize, block);

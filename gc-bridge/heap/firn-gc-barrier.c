@@ -49,7 +49,7 @@ firn_gc_inline_barrier (gpointer owner, gpointer slot, gpointer value)
 {
   FirnGcHeap *heap = firn_gc_chunk_of (owner)->heap;
 
-  if (G_UNLIKELY (heap->shadow != NULL || heap->is_zealous))
+  if (G_UNLIKELY (firn_gc_is_debugged (heap)))
     firn_gc_verify_store (heap, owner, slot, value);
 
   note_store (heap, owner, slot, *(gpointer *) slot, value);
@@ -67,7 +67,13 @@ firn_gc_inline_barrier (gpointer owner, gpointer slot, gpointer value)
 void
 firn_gc_cell_note_store (gpointer owner, gpointer old_cell, gpointer new_cell)
 {
+  FirnGcHeap *heap;
+
   g_return_if_fail (owner != NULL);
 
-  note_store (firn_gc_chunk_of (owner)->heap, owner, NULL, old_cell, new_cell);
+  heap = firn_gc_chunk_of (owner)->heap;
+  if (G_UNLIKELY (firn_gc_is_debugged (heap)))
+    firn_gc_verify_noted_store (heap, owner, new_cell);
+
+  note_store (heap, owner, NULL, old_cell, new_cell);
 }

@@ -109,7 +109,7 @@ firn_gc_array_try_new (FirnGcHeap *heap, gsize length)
 /**
  * firn_gc_string_new: (skip)
  * @heap: a heap
- * @text: the text; if it lies in a cell, that must be rooted
+ * @text: the text; if it lies in a cell, that must be rooted, and pinned if it is movable
  * @length: its length in bytes, or -1 if it ends in a nul
  *
  * Copies text into a cell, and ends it with a nul. Failing ends the program.

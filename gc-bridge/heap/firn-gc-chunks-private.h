@@ -3,17 +3,16 @@
 /* A heap's memory. A cell has no header: its address gives its chunk, and the chunk's first two
  * blocks hold all that is known of the others, each of which has cells of one type and size.
  *
- *   chunk, 2 MiB:  watched[] blocks[] marks[2][] gray[] │ block │ block │ … │ block
+ *   chunk, 2 MiB:  watched[] blocks[] identities[] marks[2][] gray[] │ block │ block │ … │ block
  *
  * A cell too large for a block takes several, and one too large for a chunk has a longer one. */
 
 #pragma once
 
-#include <firn/firn-gc.h>
+#include "heap/firn-gc-pages-private.h"
 
 #define FIRN_GC_GRANULE ((gsize) FIRN_GC_INLINE_GRANULE)
 #define FIRN_GC_BLOCK_SIZE ((gsize) FIRN_GC_INLINE_BLOCK_SIZE)
-#define FIRN_GC_CHUNK_SIZE ((gsize) FIRN_GC_INLINE_CHUNK_SIZE)
 #define FIRN_GC_BLOCKS_PER_CHUNK 64
 #define FIRN_GC_HEADER_BLOCKS 2
 #define FIRN_GC_GRANULES_PER_BLOCK (FIRN_GC_BLOCK_SIZE / FIRN_GC_GRANULE)
@@ -54,8 +53,17 @@ struct _FirnGcBlock
   FirnGcWaiting *waiting; /* ephemerons whose keys are here, during a marking */
   guint32 position;       /* the granule from which to look for free runs */
   guint8 scan;
-  guint8 needs_rescan; /* it has a marked cell that the mark stack had no room for */
+  guint8 needs_rescan;   /* it has a marked cell that the mark stack had no room for */
+  guint8 may_be_emptied; /* these two are for a compaction */
+  guint8 has_moved;
 };
+
+/* A cell's identity is its block's serial number and its place there, or what they were when it was made. */
+typedef struct
+{
+  guint32 serial;
+  guint32 *corrections; /* for each cell, to be XORed in; or NULL */
+} FirnGcIdentities;
 
 typedef struct
 {
@@ -67,15 +75,18 @@ typedef struct
   guint position;
   FirnGcVerdicts *verdicts;
   _Alignas(64) FirnGcBlock blocks[FIRN_GC_BLOCKS_PER_CHUNK];
-  FirnGcBitmap marks[2][FIRN_GC_BLOCKS_PER_CHUNK];
+  FirnGcIdentities identities[FIRN_GC_BLOCKS_PER_CHUNK];
+  _Alignas(64) FirnGcBitmap marks[2][FIRN_GC_BLOCKS_PER_CHUNK];
   FirnGcBitmap gray[FIRN_GC_BLOCKS_PER_CHUNK]; /* untouched in a heap with no peer */
 } FirnGcChunk;
 
 typedef struct
 {
+  FirnGcPages pages;
   GPtrArray *all;        /* with holes, so that a position lasts */
   guint first_with_room; /* no earlier one has a free block */
   guint n_mapped;
+  guint32 n_ever_taken;
   gsize block_bytes; /* in use */
   gsize spare_bytes; /* free and resident */
   gboolean poisons;
@@ -130,6 +141,32 @@ firn_gc_block_get_marks (const FirnGcBlock *block, guint which)
   return &firn_gc_chunk_of (block)->marks[which][firn_gc_block_get_number (block)];
 }
 
+static inline FirnGcIdentities *
+firn_gc_block_get_identities (const FirnGcBlock *block)
+{
+  return &firn_gc_chunk_of (block)->identities[firn_gc_block_get_number (block)];
+}
+
+static inline guint32
+firn_gc_cell_get_identity (gconstpointer cell)
+{
+  const FirnGcBlock *block = firn_gc_block_of (cell);
+  const FirnGcIdentities *identities = firn_gc_block_get_identities (block);
+  gsize offset = (guintptr) cell % FIRN_GC_BLOCK_SIZE;
+  guint32 identity = identities->serial * FIRN_GC_GRANULES_PER_BLOCK + offset / FIRN_GC_GRANULE;
+
+  return G_LIKELY (identities->corrections == NULL)
+             ? identity
+             : identity ^ identities->corrections[offset / block->cell_size];
+}
+
+/* The high bits are the good ones. */
+static inline guint64
+firn_gc_cell_mix_identity (gconstpointer cell)
+{
+  return firn_gc_cell_get_identity (cell) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
+}
+
 static inline void
 firn_gc_chunk_clear_marks (FirnGcChunk *chunk, guint which)
 {
@@ -174,6 +211,18 @@ firn_gc_bitmap_find (const FirnGcBitmap *bitmap, gsize start, gsize end)
     }
 
   return end;
+}
+
+static inline gsize
+firn_gc_bitmap_count (const FirnGcBitmap *bitmap)
+{
+  gsize n_set = 0;
+
+  for (gsize i = 0; i < FIRN_GC_WORDS_PER_BLOCK; i++)
+    if (bitmap->words[i] != 0)
+      n_set += __builtin_popcountll (bitmap->words[i]);
+
+  return n_set;
 }
 
 typedef struct

@@ -1,14 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Blocks are taken from the first chunk with room and given back to the system from the last, so
- * that a heap which has shrunk ends up in few chunks. Huge pages are not asked for: they save up to
- * a third of the time on a large heap, but under a hypervisor the first touch of one takes 3 ms. */
+ * that a heap which has shrunk ends up in few chunks.  */
 
 #include "heap/firn-gc-chunks-private.h"
 
 #include "memory/firn-poison-private.h"
-
-#include <sys/mman.h>
 
 #define HEADER_SIZE (FIRN_GC_HEADER_BLOCKS * FIRN_GC_BLOCK_SIZE)
 #define ALL_FREE (G_MAXUINT64 << FIRN_GC_HEADER_BLOCKS)
@@ -25,22 +22,12 @@ count_bytes (guint64 blocks)
 static FirnGcChunk *
 map_chunk (FirnGcChunks *chunks, FirnGcHeap *heap, gsize size)
 {
-  char *start = mmap (NULL, size + FIRN_GC_CHUNK_SIZE, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  FirnGcChunk *chunk;
-  gsize slack;
+  FirnGcChunk *chunk = firn_gc_pages_take (&chunks->pages, size);
 
-  if (start == MAP_FAILED)
+  if (chunk == NULL)
     return NULL;
 
-  chunk = firn_gc_chunk_of (start + FIRN_GC_CHUNK_SIZE - 1);
-  slack = (char *) chunk - start;
-  if (slack > 0)
-    munmap (start, slack);
-  munmap ((char *) chunk + size, FIRN_GC_CHUNK_SIZE - slack);
-
   chunks->n_mapped++;
-  firn_poison_add_mapping (chunk, size);
   if (chunks->poisons)
     firn_poison ((char *) chunk + HEADER_SIZE, size - HEADER_SIZE);
 
@@ -63,8 +50,10 @@ unmap_chunk (FirnGcChunks *chunks, FirnGcChunk *chunk)
   chunks->spare_bytes -= count_bytes (chunk->resident);
   chunks->n_mapped--;
   g_free (chunk->verdicts);
-  firn_poison_remove_mapping (chunk, chunk->size);
-  munmap (chunk, chunk->size);
+  for (gsize i = 0; i < FIRN_GC_BLOCKS_PER_CHUNK; i++)
+    g_free (chunk->identities[i].corrections);
+
+  firn_gc_pages_give_back (&chunks->pages, chunk, chunk->size);
 }
 
 /* Returns the bits at which that many free blocks start. */
@@ -138,7 +127,7 @@ firn_gc_chunks_take (FirnGcChunks *chunks, FirnGcHeap *heap, gsize size, gboolea
     }
 
   chunks->block_bytes += size;
-  chunk->watched[first] = FALSE;
+  chunk->identities[first].serial = chunks->n_ever_taken++;
   return &chunk->blocks[first];
 }
 
@@ -149,6 +138,7 @@ firn_gc_chunks_give_back (FirnGcChunks *chunks, FirnGcBlock *block)
   gsize size = firn_gc_round_up (block->cell_size, FIRN_GC_BLOCK_SIZE);
 
   g_free (block->finalizable);
+  g_clear_pointer (&firn_gc_block_get_identities (block)->corrections, g_free);
   *block = (FirnGcBlock){ 0 };
   chunks->block_bytes -= size;
 
@@ -167,23 +157,15 @@ firn_gc_chunks_give_back (FirnGcChunks *chunks, FirnGcBlock *block)
 static void
 release_free_blocks (FirnGcChunks *chunks, FirnGcChunk *chunk)
 {
-  /* Where huge pages are the default, the kernel would fill the gaps again to make one. */
-  madvise (chunk, chunk->size, MADV_NOHUGEPAGE);
   chunks->spare_bytes -= count_bytes (chunk->resident);
 
   while (chunk->resident != 0)
     {
       gsize first = __builtin_ctzll (chunk->resident);
       gsize size = __builtin_ctzll (~(chunk->resident >> first)) * FIRN_GC_BLOCK_SIZE;
-      char *start = firn_gc_block_get_address (&chunk->blocks[first], 0);
 
-      /* Locked memory cannot be given back, but the blocks must still read as zeroes. */
-      if (madvise (start, size, MADV_DONTNEED) != 0)
-        {
-          firn_unpoison (start, size);
-          memset (start, 0, size);
-        }
-
+      firn_gc_pages_discard (&chunks->pages, firn_gc_block_get_address (&chunk->blocks[first], 0),
+                             size);
       chunk->resident &= ~get_bits (first, size);
     }
 }
@@ -225,4 +207,5 @@ firn_gc_chunks_clear (FirnGcChunks *chunks)
       unmap_chunk (chunks, chunks->all->pdata[i]);
 
   g_ptr_array_unref (chunks->all);
+  firn_gc_pages_clear (&chunks->pages);
 }

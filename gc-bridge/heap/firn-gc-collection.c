@@ -45,6 +45,7 @@ firn_gc_collection_begin (FirnGcHeap *heap, FirnGcKind kind)
   heap->prepare_position = heap->kind == FIRN_GC_FULL ? heap->chunks.all->len : 0;
   if (heap->kind == FIRN_GC_FULL)
     firn_gc_colours_drop (heap);
+  firn_log_check (&heap->log_client, "begin", kind);
   FIRN_GC_TELL_TRIGGER (heap, on_collection_start);
 }
 
@@ -77,7 +78,7 @@ judge_generations (FirnGcHeap *heap, gsize allocated_black)
   const FirnGcAccounts *accounts = &heap->accounts;
   double survived = (double) (heap->marker.marked_bytes - allocated_black);
   double live = (double) firn_gc_get_live (heap);
-  double headroom = (double) firn_gc_get_heap_size (heap) - live;
+  double headroom = (double) firn_gc_get_target_size (heap) - live;
 
   if (heap->kind == FIRN_GC_FULL)
     {
@@ -106,6 +107,8 @@ finish (FirnGcHeap *heap)
   FIRN_GC_TELL_TRIGGER (heap, on_release);
   judge_generations (heap, accounts->recent - accounts->before_recent);
 
+  firn_log_check (&heap->log_client, "marked", marker->marked_bytes);
+  firn_gc_clock_tick (heap);
   heap->stats.marked_bytes += marker->marked_bytes;
   heap->stats.full_collections += is_full;
   heap->stats.young_collections += !is_full;
@@ -132,6 +135,8 @@ finish (FirnGcHeap *heap)
     firn_gc_verify_note_contents (heap);
   if (is_full && heap->peer != NULL)
     heap->peer->on_marked (heap);
+  if (is_full)
+    firn_gc_quiet_note_collected (heap);
   FIRN_GC_TELL_TRIGGER (heap, on_collection_end);
 }
 
@@ -209,6 +214,6 @@ firn_gc_collection_choose_kind (FirnGcHeap *heap)
   if (heap->requested != 0)
     return (heap->requested & 1U << FIRN_GC_FULL) != 0 ? FIRN_GC_FULL : FIRN_GC_YOUNG;
 
-  return old < firn_gc_get_live (heap) / 2 + firn_gc_get_heap_size (heap) / 2 ? FIRN_GC_YOUNG
-                                                                              : FIRN_GC_FULL;
+  return old < firn_gc_get_live (heap) / 2 + firn_gc_get_target_size (heap) / 2 ? FIRN_GC_YOUNG
+                                                                                : FIRN_GC_FULL;
 }

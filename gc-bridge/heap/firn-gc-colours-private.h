@@ -17,6 +17,8 @@ struct _FirnGcPeer
 {
   /* Passes some of the held cells to firn_gc_mark(), from the first if `is_first`. */
   gboolean (*mark_held) (FirnGcHeap *heap, gboolean is_first, gsize limit);
+
+  /* Those that are held weakly come as weak edges. */
   void (*visit_held) (FirnGcHeap *heap, FirnGcVisitFunc func, gpointer data);
   void (*on_marked) (FirnGcHeap *heap);
 
@@ -49,6 +51,7 @@ gsize
 firn_gc_blacken (FirnGcHeap *heap, gsize limit, void (*func) (FirnGcHeap *heap, gpointer cell));
 
 void firn_gc_condemn (gconstpointer cell);
+void firn_gc_acquit (gconstpointer cell);
 void firn_gc_note_unlinked (FirnGcHeap *heap, gconstpointer cell);
 void firn_gc_colours_drop (FirnGcHeap *heap);
 void firn_gc_colours_drop_verdicts (FirnGcHeap *heap);

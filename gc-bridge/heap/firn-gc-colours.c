@@ -82,6 +82,13 @@ firn_gc_condemn (gconstpointer cell)
   *firn_gc_cell_get_word (cell, chunk->verdicts->condemned) |= firn_gc_cell_get_mark_bit (cell);
 }
 
+void
+firn_gc_acquit (gconstpointer cell)
+{
+  *firn_gc_cell_get_word (cell, firn_gc_chunk_of (cell)->verdicts->condemned) &=
+      ~firn_gc_cell_get_mark_bit (cell);
+}
+
 /* The cell lasts until the next marking, but must not make the heap grow as if it were alive. */
 void
 firn_gc_note_unlinked (FirnGcHeap *heap, gconstpointer cell)

@@ -36,7 +36,8 @@ firn_gc_heap_new (void)
   heap->chunks.all = g_ptr_array_new ();
   heap->spaces = g_ptr_array_new_with_free_func (g_free);
   heap->active_spaces = g_ptr_array_new ();
-  heap->roots = g_hash_table_new (NULL, NULL);
+  firn_gc_bag_init (&heap->roots);
+  firn_gc_bag_init (&heap->pins);
   heap->roots_callbacks = g_array_new (FALSE, FALSE, sizeof (FirnGcRootsCallback));
   heap->colours.tables = g_ptr_array_new ();
   heap->has_generations = TRUE;
@@ -51,7 +52,36 @@ firn_gc_heap_new (void)
 
   g_mutex_init (&heap->background.lock);
   g_cond_init (&heap->background.changed);
+  firn_gc_pressure_init (&heap->pressure);
+  firn_gc_source_join_log (heap);
+  firn_gc_heap_set_clock (heap, NULL, NULL);
   firn_gc_heap_attach (heap, context);
+  return heap;
+}
+
+/**
+ * firn_gc_heap_new_in_region: (skip)
+ * @start: (not nullable): memory with any contents, which outlasts the heap
+ * @size: its size in bytes
+ *
+ * Makes a heap whose cells all lie in that memory, of which it uses the pieces of 2 MiB that are aligned to
+ * their size. The region is its limit. Its lists and queues still come from `malloc()`.
+ *
+ * Returns: (transfer full) (nullable): the heap, or `NULL` if there is no such piece
+ */
+FirnGcHeap *
+firn_gc_heap_new_in_region (gpointer start, gsize size)
+{
+  FirnGcPages pages;
+  FirnGcHeap *heap;
+
+  g_return_val_if_fail (start != NULL, NULL);
+
+  if (!firn_gc_pages_use_region (&pages, start, size))
+    return NULL;
+
+  heap = firn_gc_heap_new ();
+  heap->chunks.pages = pages;
   return heap;
 }
 
@@ -90,7 +120,7 @@ finalize_everything (FirnGcHeap *heap)
 void
 firn_gc_heap_free (FirnGcHeap *heap)
 {
-  g_return_if_fail (heap != NULL && !heap->is_running && heap->n_calls_to_peer == 0);
+  g_return_if_fail (heap != NULL && !heap->is_running && heap->n_calls_out == 0);
 
   if (heap->head.frames != NULL)
     {
@@ -99,6 +129,7 @@ firn_gc_heap_free (FirnGcHeap *heap)
       return;
     }
 
+  firn_gc_pressure_clear (&heap->pressure);
   firn_gc_source_detach (heap);
   if (heap->peer != NULL)
     heap->peer->on_ending (heap);
@@ -111,10 +142,12 @@ firn_gc_heap_free (FirnGcHeap *heap)
   if (heap->trigger->free != NULL)
     heap->trigger->free (heap->trigger);
 
+  firn_log_leave (&heap->log_client);
   firn_gc_chunks_clear (&heap->chunks);
   g_ptr_array_unref (heap->spaces);
   g_ptr_array_unref (heap->active_spaces);
-  g_hash_table_unref (heap->roots);
+  firn_gc_bag_clear (&heap->roots);
+  firn_gc_bag_clear (&heap->pins);
   g_array_unref (heap->roots_callbacks);
   g_free (heap->marker.queued.items);
   g_free (heap->marker.wide.items);
@@ -146,7 +179,7 @@ firn_gc_heap_collect (FirnGcHeap *heap)
     }
 
   firn_gc_collect (heap, FALSE);
-  while (firn_gc_chunks_trim (&heap->chunks))
+  while (firn_gc_release_some (heap))
     continue;
 }
 
@@ -206,6 +239,11 @@ firn_gc_heap_run_steps (FirnGcHeap *heap, guint64 work)
 gboolean
 firn_gc_heap_run_slice (FirnGcHeap *heap)
 {
+  g_return_val_if_fail (heap != NULL, FALSE);
+
+  if (firn_gc_may_collect (heap))
+    firn_gc_quiet_check_timer (heap);
+
   return firn_gc_heap_run_steps (heap, G_MAXUINT64);
 }
 
@@ -309,11 +347,9 @@ firn_gc_heap_get_stats (FirnGcHeap *heap, FirnGcStats *stats)
   *stats = heap->stats;
   stats->used_bytes = firn_gc_get_used (heap);
   stats->live_bytes = firn_gc_get_live (heap);
-  stats->external_bytes = firn_gc_get_external_from (heap, heap->accounts.external_added);
-  stats->committed_bytes =
-      heap->chunks.block_bytes + heap->chunks.spare_bytes +
-      heap->chunks.n_mapped *
-          (heap->peer != NULL ? sizeof (FirnGcChunk) : offsetof (FirnGcChunk, gray));
+  stats->external_bytes = firn_gc_get_external (heap);
+  stats->committed_bytes = firn_gc_get_committed (heap);
+  stats->time_us = heap->clock.now;
   stats->allocated_bytes = heap->accounts.allocated;
   stats->kind = heap->kind;
   stats->is_collecting = heap->phase != FIRN_GC_PHASE_IDLE;

@@ -19,7 +19,9 @@
 
 #pragma once
 
+#include "heap/firn-gc-bag-private.h"
 #include "heap/firn-gc-chunks-private.h"
+#include "policy/firn-gc-reducer-private.h"
 
 #define FIRN_GC_ALWAYS_INLINE inline __attribute__ ((always_inline))
 #define FIRN_GC_NEVER G_MAXINT64
@@ -52,6 +54,7 @@ typedef struct
   void (*trace) (gpointer cell, FirnGcVisitor *visitor);
   GDestroyNotify finalize;
   gboolean finalizes_in_background;
+  gboolean is_movable;
 
   guint space;       /* 0 for none yet */
   guint sized_space; /* the first of them */
@@ -67,6 +70,7 @@ struct _FirnGcSpace
   FirnGcBlock *block;
   gsize max_run_size; /* it grows with use, so that a space that is seldom used is charged little */
   gboolean block_is_zeroed;
+  gboolean is_hashed; /* its cells have to keep their identities when they move */
   FirnGcBlockList available;
 };
 
@@ -123,8 +127,8 @@ typedef struct
 {
   guint64 work;
   guint64 max_work;
-  gint64 began_at;
-  gint64 deadline;
+  guint64 total_us_before;
+  gint64 deadline;         /* a time; or an amount of work, in a run that has to repeat */
   gboolean only_continues; /* the roots may be incomplete, so no marking begins */
 } FirnGcSlice;
 
@@ -170,6 +174,41 @@ typedef struct
   gpointer data;
 } FirnGcRootsCallback;
 
+typedef struct
+{
+  FirnGcClockFunc func; /* or NULL */
+  gpointer data;
+  gint64 last_reading;
+  gint64 now; /* since the heap was made */
+} FirnGcClock;
+
+/* A lap is a fixed amount of allocation. */
+typedef struct
+{
+  FirnGcReducer reducer;
+  gboolean is_off;
+  gsize used_at_start; /* of the reducer's last collection */
+  gint64 lap_began_at;
+  guint64 lap_ends_at;
+  gboolean was_slow; /* the last lap */
+} FirnGcQuiet;
+
+typedef struct
+{
+  GHookList callbacks;
+  gint64 squeezed_until;
+
+  char *system_root; /* or NULL */
+  gsize ceiling;     /* of the footprint, by the control group */
+  gboolean is_ceiling_hard;
+  gboolean is_near_ceiling;
+  gsize sample_at; /* a footprint */
+  gint64 sampled_at;
+
+  guint n_futile; /* last resorts in a row that made almost no room */
+  guint64 allocated_at_last_resort;
+} FirnGcPressure;
+
 struct _FirnGcHeap
 {
   FirnGcInlineHeap head;
@@ -191,7 +230,9 @@ struct _FirnGcHeap
   gboolean is_ending;       /* blocks are swept only for their finalizers */
   FirnGcBackground background;
 
-  GHashTable *roots;
+  FirnGcBag roots;
+  FirnGcBag pins;
+  gboolean has_movable;
   GArray *roots_callbacks;
 
   FirnGcPhase phase;
@@ -202,7 +243,7 @@ struct _FirnGcHeap
 
   const FirnGcPeer *peer; /* or NULL */
   gpointer peer_data;
-  guint n_calls_to_peer; /* in progress, and so able to run the program's code */
+  guint n_calls_out; /* in progress, to the peer or the program, which must not free the heap */
   FirnGcColours colours;
 
   gboolean has_generations;
@@ -212,8 +253,13 @@ struct _FirnGcHeap
 
   FirnGcTrigger *trigger;
   FirnGcAccounts accounts;
+  FirnGcClock clock;
+  FirnGcQuiet quiet;
+  FirnGcPressure pressure;
+  FirnLogClient log_client;
+  gboolean wants_release; /* of all free blocks, once any requested collection has been swept */
   gsize limit;
-  guint requested; /* a bit for each FirnGcKind */
+  guint requested;        /* a bit for each FirnGcKind */
   gboolean was_requested; /* the collection in progress */
   guint budget_us;
   gboolean is_running;
@@ -235,6 +281,7 @@ const FirnGcLayout *firn_gc_type_get_layout (FirnGcType *type);
 guint firn_gc_type_get_space (FirnGcType *type, gsize size, gsize *cell_size);
 
 /* firn-gc-allocate.c */
+FirnGcBlock *firn_gc_space_take_block (FirnGcHeap *heap, FirnGcSpace *space, gsize cell_size);
 void firn_gc_shorten_runs (FirnGcHeap *heap);
 void firn_gc_retire_runs (FirnGcHeap *heap);
 
@@ -263,24 +310,60 @@ void firn_gc_background_wait (FirnGcHeap *heap, guint max_unfinished);
 void firn_gc_background_stop (FirnGcHeap *heap);
 
 /* firn-gc-scheduler.c */
+void firn_gc_pause_begin (FirnGcHeap *heap, guint64 max_work, gint64 deadline);
+void firn_gc_pause_end (FirnGcHeap *heap);
 void firn_gc_poll (FirnGcHeap *heap, gsize pending);
 void firn_gc_poll_soon (FirnGcHeap *heap);
 void firn_gc_run_slice (FirnGcHeap *heap, guint64 max_work);
 guint64
-firn_gc_run_for_peer (FirnGcHeap *heap, guint64 max_work, gint64 deadline, gboolean only_continues);
+firn_gc_run_until (FirnGcHeap *heap, guint64 max_work, gint64 deadline, gboolean only_continues);
 void firn_gc_collect_cells (FirnGcHeap *heap);
 void firn_gc_collect (FirnGcHeap *heap, gboolean is_allocating);
 gboolean firn_gc_may_collect (FirnGcHeap *heap);
 gboolean firn_gc_is_waiting_for_peer (FirnGcHeap *heap);
 gboolean firn_gc_is_in_full_collection (const FirnGcHeap *heap);
-gsize firn_gc_get_headroom (FirnGcHeap *heap);
 void firn_gc_finish_sweeping (FirnGcHeap *heap);
 gboolean firn_gc_has_work (FirnGcHeap *heap);
 
+/* firn-gc-size.c */
+gsize firn_gc_get_limit (FirnGcHeap *heap);
+gsize firn_gc_get_target_size (FirnGcHeap *heap);
+gsize firn_gc_get_headroom (FirnGcHeap *heap);
+gboolean firn_gc_has_too_much_spare (FirnGcHeap *heap);
+void firn_gc_request_release (FirnGcHeap *heap);
+gboolean firn_gc_release_some (FirnGcHeap *heap);
+
+/* firn-gc-clock.c */
+gint64 firn_gc_clock_peek (const FirnGcHeap *heap);
+void firn_gc_clock_tick (FirnGcHeap *heap);
+
+/* firn-gc-compact.c */
+gboolean firn_gc_compaction_would_pay (FirnGcHeap *heap);
+void firn_gc_compact (FirnGcHeap *heap);
+
+/* firn-gc-identity.c */
+gboolean firn_gc_cell_pass_identity (gconstpointer from, gconstpointer to);
+
+/* policy/firn-gc-quiet.c */
+void firn_gc_quiet_note_size (FirnGcHeap *heap);
+void firn_gc_quiet_note_collected (FirnGcHeap *heap);
+gint64 firn_gc_quiet_get_timer (const FirnGcHeap *heap);
+void firn_gc_quiet_check_timer (FirnGcHeap *heap);
+
+/* policy/firn-gc-pressure.c */
+void firn_gc_pressure_init (FirnGcPressure *pressure);
+void firn_gc_pressure_clear (FirnGcPressure *pressure);
+gboolean firn_gc_pressure_warn (FirnGcHeap *heap, GMemoryMonitorWarningLevel level);
+void firn_gc_pressure_sample (FirnGcHeap *heap);
+void firn_gc_pressure_poll (FirnGcHeap *heap, gsize pending);
+
 /* firn-gc-source.c */
+void firn_gc_source_join_log (FirnGcHeap *heap);
 void firn_gc_source_detach (FirnGcHeap *heap);
 
 /* firn-gc-verify.c */
+gboolean firn_gc_verify_is_cell (const FirnGcHeap *heap, gconstpointer address);
+void firn_gc_verify_noted_store (FirnGcHeap *heap, gpointer owner, gpointer value);
 void firn_gc_verify_store (FirnGcHeap *heap, gpointer owner, gpointer slot, gpointer value);
 void firn_gc_verify_in_hand (FirnGcHeap *heap, gpointer cell, const char *taker);
 void firn_gc_verify_stores (FirnGcHeap *heap);
@@ -298,6 +381,24 @@ firn_gc_layout_owns_more (const FirnGcLayout *layout)
 #define FIRN_GC_TELL_TRIGGER(heap, hook, ...)                                                     \
   ((heap)->trigger->hook != NULL ? (heap)->trigger->hook ((heap)->trigger, (heap), ##__VA_ARGS__) \
                                  : (void) 0)
+
+static inline gboolean
+firn_gc_is_debugged (const FirnGcHeap *heap)
+{
+  return heap->shadow != NULL || heap->is_zealous;
+}
+
+static inline FirnRunMode
+firn_gc_get_mode (const FirnGcHeap *heap)
+{
+  return heap->log_client.log != NULL ? firn_log_get_mode (&heap->log_client) : FIRN_RUN_NORMAL;
+}
+
+static inline void
+firn_gc_cell_keep_identity (gconstpointer cell)
+{
+  firn_gc_block_of (cell)->space->is_hashed = TRUE;
+}
 
 static inline gboolean
 firn_gc_is_marking (const FirnGcHeap *heap)
@@ -321,19 +422,32 @@ firn_gc_get_external_from (FirnGcHeap *heap, guint64 added)
 }
 
 static inline gsize
+firn_gc_get_external (FirnGcHeap *heap)
+{
+  return firn_gc_get_external_from (heap, heap->accounts.external_added);
+}
+
+static inline gsize
+firn_gc_get_committed (const FirnGcHeap *heap)
+{
+  return heap->chunks.block_bytes + heap->chunks.spare_bytes +
+         heap->chunks.n_mapped *
+             (heap->peer != NULL ? sizeof (FirnGcChunk) : offsetof (FirnGcChunk, gray));
+}
+
+static inline gsize
 firn_gc_get_used (FirnGcHeap *heap)
 {
   const FirnGcAccounts *accounts = &heap->accounts;
 
-  return accounts->old + accounts->recent +
-         firn_gc_get_external_from (heap, accounts->external_added);
+  return accounts->old + accounts->recent + firn_gc_get_external (heap);
 }
 
 /* What the hard limit is of: real bytes, where most else is in weights. */
 static inline gsize
 firn_gc_get_footprint (FirnGcHeap *heap)
 {
-  return heap->chunks.block_bytes + firn_gc_get_external_from (heap, heap->accounts.external_added);
+  return heap->chunks.block_bytes + firn_gc_get_external (heap);
 }
 
 static inline gsize

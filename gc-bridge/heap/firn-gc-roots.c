@@ -16,9 +16,7 @@ firn_gc_heap_add_root (FirnGcHeap *heap, gpointer slot)
 {
   g_return_if_fail (heap != NULL && slot != NULL);
 
-  g_hash_table_insert (
-      heap->roots, slot,
-      GSIZE_TO_POINTER (GPOINTER_TO_SIZE (g_hash_table_lookup (heap->roots, slot)) + 1));
+  firn_gc_bag_add (&heap->roots, slot);
 }
 
 /**
@@ -31,15 +29,9 @@ firn_gc_heap_add_root (FirnGcHeap *heap, gpointer slot)
 void
 firn_gc_heap_remove_root (FirnGcHeap *heap, gpointer slot)
 {
-  gsize n_added;
+  g_return_if_fail (heap != NULL && firn_gc_bag_has (&heap->roots, slot));
 
-  g_return_if_fail (heap != NULL && g_hash_table_contains (heap->roots, slot));
-
-  n_added = GPOINTER_TO_SIZE (g_hash_table_lookup (heap->roots, slot));
-  if (n_added > 1)
-    g_hash_table_insert (heap->roots, slot, GSIZE_TO_POINTER (n_added - 1));
-  else
-    g_hash_table_remove (heap->roots, slot);
+  firn_gc_bag_remove (&heap->roots, slot);
 }
 
 /**

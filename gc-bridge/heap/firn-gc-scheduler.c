@@ -28,7 +28,6 @@
 #define MAX_BACKLOG 256
 
 #define MIN_PATIENCE_BYTES ((gsize) 32 * 1024 * 1024)
-#define MIN_SPARE_BYTES ((gsize) 4 * 1024 * 1024)
 
 /* How much of each kind of work a slice should do, and has done. */
 typedef struct
@@ -39,40 +38,6 @@ typedef struct
 } Amounts;
 
 static const Amounts all_there_is = { G_MAXSIZE, G_MAXSIZE, G_MAXSIZE };
-
-/* The trigger's size, within the hard limit. That is of real bytes, so what finalizers add to the
- * weight is allowed on top. */
-static gsize
-get_target_size (FirnGcHeap *heap)
-{
-  gsize size = firn_gc_get_heap_size (heap);
-  gsize used = firn_gc_get_used (heap);
-
-  return size <= heap->limit
-             ? size
-             : MIN (size, heap->limit + used - MIN (used, firn_gc_get_footprint (heap)));
-}
-
-/**
- * firn_gc_heap_needs_collection:
- * @heap: a heap
- *
- * Checks whether a collection has to begin now, to end within the trigger's heap size. This is for
- * triggers.
- *
- * Returns: `TRUE` if it has
- */
-gboolean
-firn_gc_heap_needs_collection (FirnGcHeap *heap)
-{
-  gsize size;
-
-  g_return_val_if_fail (heap != NULL, FALSE);
-
-  size = get_target_size (heap);
-  return heap->accounts.allocated > heap->accounts.allocated_at_end &&
-         firn_gc_get_used (heap) >= size - (size - MIN (size, firn_gc_get_live (heap))) / 8;
-}
 
 static gboolean
 is_collection_due (FirnGcHeap *heap)
@@ -112,25 +77,6 @@ firn_gc_is_in_full_collection (const FirnGcHeap *heap)
   return heap->is_sweeping_all || (firn_gc_is_marking (heap) && heap->kind == FIRN_GC_FULL);
 }
 
-gsize
-firn_gc_get_headroom (FirnGcHeap *heap)
-{
-  gsize size = firn_gc_get_heap_size (heap);
-
-  return size - MIN (size, firn_gc_get_live (heap));
-}
-
-/* Free blocks are kept for as much as will be allocated before the next collection. */
-static gboolean
-has_too_much_spare (FirnGcHeap *heap)
-{
-  gsize size = firn_gc_get_heap_size (heap);
-  gsize headroom = size - MIN (size, firn_gc_get_used (heap));
-
-  return heap->chunks.spare_bytes > MIN_SPARE_BYTES &&
-         heap->chunks.spare_bytes - MIN_SPARE_BYTES > headroom + headroom / 4;
-}
-
 static gboolean
 has_sweeping_ended (const FirnGcHeap *heap)
 {
@@ -145,13 +91,20 @@ can_begin_or_go_on (FirnGcHeap *heap)
          !firn_gc_is_waiting_for_peer (heap);
 }
 
+static gboolean
+is_release_due (const FirnGcHeap *heap)
+{
+  return heap->wants_release && heap->requested == 0 && !heap->is_sweeping;
+}
+
 gboolean
 firn_gc_has_work (FirnGcHeap *heap)
 {
   return heap->unswept.first != NULL || heap->to_finalize.first != NULL ||
          g_atomic_int_get (&heap->background.has_done) || has_sweeping_ended (heap) ||
          can_begin_or_go_on (heap) ||
-         (heap->phase == FIRN_GC_PHASE_IDLE && has_too_much_spare (heap));
+         (heap->phase == FIRN_GC_PHASE_IDLE &&
+          (is_release_due (heap) || firn_gc_has_too_much_spare (heap)));
 }
 
 static void
@@ -161,17 +114,36 @@ announce_end_of_sweeping (FirnGcHeap *heap)
   FIRN_GC_TELL_TRIGGER (heap, on_sweep_end);
 }
 
+/* A trigger's answers may change at any moment, so each is asked for once. [apart] */
+static gboolean
+try_to_begin (FirnGcHeap *heap)
+{
+  FirnGcKind kind;
+
+  if (heap->unswept.first != NULL || !is_collection_due (heap))
+    return FALSE;
+
+  kind = firn_gc_collection_choose_kind (heap);
+  if (kind == FIRN_GC_FULL && heap->peer != NULL && !heap->peer->lets_mark (heap))
+    return FALSE;
+
+  firn_gc_collection_begin (heap, kind);
+  return TRUE;
+}
+
 static gboolean
 take_idle_step (FirnGcHeap *heap)
 {
-  if (heap->unswept.first == NULL && can_begin_or_go_on (heap))
-    firn_gc_collection_begin (heap, firn_gc_collection_choose_kind (heap));
-  else if (has_too_much_spare (heap) && firn_gc_chunks_trim (&heap->chunks))
-    heap->slice.work += WORK_PER_STEP;
-  else
-    return FALSE;
+  gboolean has_released;
 
-  return TRUE;
+  if (try_to_begin (heap))
+    return TRUE;
+
+  has_released = is_release_due (heap)
+                     ? firn_gc_release_some (heap)
+                     : firn_gc_has_too_much_spare (heap) && firn_gc_chunks_trim (&heap->chunks);
+  heap->slice.work += has_released ? WORK_PER_STEP : 0;
+  return has_released;
 }
 
 /* Returns FALSE if there is nothing to do, within the quotas. */
@@ -212,38 +184,44 @@ take_step (FirnGcHeap *heap, const Amounts *quota, Amounts *done)
 static gint64
 get_deadline (const FirnGcHeap *heap)
 {
-  return heap->budget_us != G_MAXUINT ? g_get_monotonic_time () + heap->budget_us : FIRN_GC_NEVER;
+  if (heap->budget_us == G_MAXUINT)
+    return FIRN_GC_NEVER;
+
+  return firn_gc_get_mode (heap) == FIRN_RUN_NORMAL ? g_get_monotonic_time () + heap->budget_us
+                                                    : (gint64) heap->budget_us * FIRN_WORK_PER_US;
 }
 
-static void
-begin_pause (FirnGcHeap *heap, guint64 max_work, gint64 deadline)
+void
+firn_gc_pause_begin (FirnGcHeap *heap, guint64 max_work, gint64 deadline)
 {
   g_assert (!heap->is_running);
 
+  firn_gc_clock_tick (heap);
   heap->is_running = TRUE;
-  heap->slice = (FirnGcSlice){ 0, max_work, g_get_monotonic_time (), deadline, FALSE };
+  heap->slice = (FirnGcSlice){ 0, max_work, heap->stats.total_us, deadline, FALSE };
   FIRN_GC_TELL_TRIGGER (heap, on_pause_start);
   firn_gc_background_take_back (heap);
 }
 
-/* Returns how long it was. */
-static guint64
-end_pause (FirnGcHeap *heap)
+void
+firn_gc_pause_end (FirnGcHeap *heap)
 {
-  guint64 elapsed = g_get_monotonic_time () - heap->slice.began_at;
-
+  firn_gc_clock_tick (heap);
   heap->stats.work += heap->slice.work;
-  heap->stats.total_us += elapsed;
   FIRN_GC_TELL_TRIGGER (heap, on_pause_end);
   heap->is_running = FALSE;
-  return elapsed;
 }
 
 static gboolean
-is_slice_over (const FirnGcSlice *slice)
+is_slice_over (const FirnGcHeap *heap)
 {
-  return slice->work >= slice->max_work ||
-         (slice->deadline != FIRN_GC_NEVER && g_get_monotonic_time () >= slice->deadline);
+  const FirnGcSlice *slice = &heap->slice;
+
+  if (slice->work >= slice->max_work || slice->deadline == FIRN_GC_NEVER)
+    return slice->work >= slice->max_work;
+
+  return (firn_gc_get_mode (heap) == FIRN_RUN_NORMAL ? g_get_monotonic_time ()
+                                                     : (gint64) slice->work) >= slice->deadline;
 }
 
 /* Returns whether it was cut short. `debt` is marking that the deadline does not excuse. */
@@ -251,24 +229,24 @@ static gboolean
 run_slice (FirnGcHeap *heap, const Amounts *quota, gsize debt, Amounts *done)
 {
   gboolean is_cut_short = FALSE;
-  guint64 elapsed;
 
   while (!is_cut_short && take_step (heap, quota, done))
     is_cut_short =
-        is_slice_over (&heap->slice) && (done->marked >= debt || heap->phase == FIRN_GC_PHASE_IDLE);
+        is_slice_over (heap) && (done->marked >= debt || heap->phase == FIRN_GC_PHASE_IDLE);
 
-  elapsed = end_pause (heap);
+  firn_gc_pause_end (heap);
   heap->stats.slices++;
-  heap->stats.longest_slice_us = MAX (heap->stats.longest_slice_us, elapsed);
+  heap->stats.longest_slice_us =
+      MAX (heap->stats.longest_slice_us, heap->stats.total_us - heap->slice.total_us_before);
   heap->stats.longest_slice_work = MAX (heap->stats.longest_slice_work, heap->slice.work);
   return is_cut_short;
 }
 
 /* Returns the work done. */
 guint64
-firn_gc_run_for_peer (FirnGcHeap *heap, guint64 max_work, gint64 deadline, gboolean only_continues)
+firn_gc_run_until (FirnGcHeap *heap, guint64 max_work, gint64 deadline, gboolean only_continues)
 {
-  begin_pause (heap, max_work, deadline);
+  firn_gc_pause_begin (heap, max_work, deadline);
   heap->slice.only_continues = only_continues;
   run_slice (heap, &all_there_is, 0, &(Amounts){ 0 });
   return heap->slice.work;
@@ -278,8 +256,8 @@ firn_gc_run_for_peer (FirnGcHeap *heap, guint64 max_work, gint64 deadline, gbool
 void
 firn_gc_run_slice (FirnGcHeap *heap, guint64 max_work)
 {
-  firn_gc_run_for_peer (heap, max_work,
-                        max_work == G_MAXUINT64 ? get_deadline (heap) : FIRN_GC_NEVER, FALSE);
+  firn_gc_run_until (heap, max_work, max_work == G_MAXUINT64 ? get_deadline (heap) : FIRN_GC_NEVER,
+                     FALSE);
 }
 
 /* What each poll must mark, for the marking to end within the heap's size. */
@@ -339,7 +317,7 @@ static void
 run_paced_slice (FirnGcHeap *heap, gsize pending, gint64 deadline)
 {
   FirnGcAccounts *accounts = &heap->accounts;
-  gsize size = get_target_size (heap);
+  gsize size = firn_gc_get_target_size (heap);
   gsize spent =
       accounts->allocated - MIN (accounts->allocated, accounts->polled_at) + MIN (pending, size);
   gsize debt = firn_gc_get_used (heap) + spent > size + POLL_INTERVAL
@@ -351,7 +329,7 @@ run_paced_slice (FirnGcHeap *heap, gsize pending, gint64 deadline)
   Amounts done = { 0 };
   gboolean was_cut_short;
 
-  begin_pause (heap, G_MAXUINT64, deadline);
+  firn_gc_pause_begin (heap, G_MAXUINT64, deadline);
   bound_backlog (heap);
   was_cut_short =
       run_slice (heap, heap->budget_us != G_MAXUINT ? &quota : &all_there_is, debt, &done);
@@ -368,8 +346,16 @@ poll_peer (FirnGcHeap *heap)
 
   if (firn_gc_is_waiting_for_peer (heap) &&
       firn_gc_get_used (heap) >
-          get_target_size (heap) + MAX (firn_gc_get_headroom (heap), MIN_PATIENCE_BYTES))
+          firn_gc_get_target_size (heap) + MAX (firn_gc_get_headroom (heap), MIN_PATIENCE_BYTES))
     heap->peer->interrupt (heap);
+}
+
+static void
+collect_zealously (FirnGcHeap *heap)
+{
+  firn_gc_collect (heap, TRUE);
+  if (heap->has_movable)
+    firn_gc_compact (heap);
 }
 
 /* The peer's slice and the heap's share one budget. */
@@ -378,11 +364,14 @@ firn_gc_poll (FirnGcHeap *heap, gsize pending)
 {
   gint64 deadline = get_deadline (heap);
 
+  firn_gc_clock_tick (heap);
+  firn_gc_quiet_note_size (heap);
+  firn_gc_pressure_poll (heap, pending);
   if (heap->peer != NULL && !heap->is_zealous)
     poll_peer (heap);
 
   if (heap->is_zealous)
-    firn_gc_collect (heap, TRUE);
+    collect_zealously (heap);
   else if (firn_gc_has_work (heap))
     run_paced_slice (heap, pending, deadline);
   else
@@ -428,14 +417,14 @@ finish_collection (FirnGcHeap *heap)
 void
 firn_gc_collect_cells (FirnGcHeap *heap)
 {
-  begin_pause (heap, G_MAXUINT64, FIRN_GC_NEVER);
+  firn_gc_pause_begin (heap, G_MAXUINT64, FIRN_GC_NEVER);
   finish_collection (heap);
   firn_gc_collection_begin (heap, FIRN_GC_FULL);
   finish_collection (heap);
   heap->n_made_since_zeal = 0;
   heap->newest = NULL;
   firn_gc_finish_sweeping (heap);
-  end_pause (heap);
+  firn_gc_pause_end (heap);
 }
 
 /* With the peer's garbage too, if it can work. */

@@ -38,18 +38,6 @@ find_the_dead (FirnGcFinalizable *finalizable, const FirnGcBitmap *live)
   return any != 0;
 }
 
-static gsize
-count_cells (const FirnGcBitmap *bitmap)
-{
-  gsize n_cells = 0;
-
-  for (gsize i = 0; i < FIRN_GC_WORDS_PER_BLOCK; i++)
-    if (bitmap->words[i] != 0)
-      n_cells += __builtin_popcountll (bitmap->words[i]);
-
-  return n_cells;
-}
-
 static void
 poison_free_cells (FirnGcHeap *heap, FirnGcBlock *block, const FirnGcBitmap *live)
 {
@@ -117,7 +105,7 @@ sweep_block (FirnGcHeap *heap, FirnGcBlock *block)
       return;
     }
 
-  live_bytes = count_cells (live) * block->cell_size;
+  live_bytes = firn_gc_bitmap_count (live) * block->cell_size;
   if (heap->is_careful)
     poison_free_cells (heap, block, live);
 

@@ -18,7 +18,7 @@ FIRN_GC_DEFINE_TYPE (FirnGcTable, FIRN_GC_REF (entries))
 static FirnGcEntry *
 find_entry (FirnGcEntries *entries, gconstpointer key)
 {
-  gsize position = (gsize) ((guintptr) key * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15) >> 29);
+  gsize position = (gsize) (firn_gc_cell_mix_identity (key) >> 29);
   FirnGcEntry *vacant = NULL;
 
   for (;; position++)
@@ -86,10 +86,9 @@ rehash (FirnGcHeap *heap, FirnGcTable *table)
 }
 
 static gboolean
-make_room (FirnGcTable *table, gpointer key, gpointer value)
+make_room (FirnGcTable *table)
 {
   FirnGcHeap *heap = firn_gc_chunk_of (table)->heap;
-  FIRN_GC_ROOTS (heap, table, key, value);
 
   /* Failing to shrink is no failure. */
   if (table->entries != NULL &&
@@ -160,10 +159,18 @@ firn_gc_table_insert (FirnGcTable *table, gpointer key, gpointer value)
   FirnGcEntry *entry;
 
   g_return_val_if_fail (table != NULL && key != NULL, FALSE);
+  if (G_UNLIKELY (firn_gc_is_debugged (firn_gc_chunk_of (table)->heap)))
+    firn_gc_verify_in_hand (firn_gc_chunk_of (table)->heap, key, "table");
   g_return_val_if_fail (firn_gc_chunk_of (key)->heap == firn_gc_chunk_of (table)->heap, FALSE);
 
-  if (find_existing (table, key) == NULL && !make_room (table, key, value))
-    return FALSE;
+  if (find_existing (table, key) == NULL)
+    {
+      FIRN_GC_ROOTS (firn_gc_chunk_of (table)->heap, table, key, value);
+
+      firn_gc_cell_keep_identity (key);
+      if (!make_room (table))
+        return FALSE;
+    }
 
   entry = find_entry (table->entries, key);
   if (entry->key == NULL)

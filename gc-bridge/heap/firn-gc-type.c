@@ -66,6 +66,8 @@ firn_gc_type_describe (FirnGcType *type,
       add_field (layout, each);
     else if (each->kind == FIRN_GC_DECLARES_OBJECT || each->kind == FIRN_GC_DECLARES_WRAPPED)
       add_object (layout, each);
+    else if (each->kind == FIRN_GC_DECLARES_MOVABLE)
+      layout->is_movable = TRUE;
     else if (each->kind == FIRN_GC_DECLARES_TRACE && layout->trace == NULL)
       {
         layout->trace = (void (*) (gpointer, FirnGcVisitor *)) each->callback;

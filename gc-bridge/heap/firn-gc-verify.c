@@ -4,6 +4,7 @@
  * cell has ended up. So the contents of every old slot are noted too, and the barrier strikes out
  * those that it sees change: one that differs was stored into without it. */
 
+#include "heap/firn-gc-visitor-private.h"
 #include "heap/firn-gc-weak-private.h"
 
 #define KEPT_BY_HOLDER "which had a holder but no root at an allocation"
@@ -39,8 +40,8 @@ name_edge (gconstpointer holder, const char *name)
                         : g_strdup (name);
 }
 
-static gboolean
-is_cell (const FirnGcHeap *heap, gconstpointer address)
+gboolean
+firn_gc_verify_is_cell (const FirnGcHeap *heap, gconstpointer address)
 {
   const FirnGcBlock *block = firn_gc_block_of (address);
 
@@ -72,11 +73,23 @@ is_declared (gpointer owner, gpointer slot)
   return layout->trace != NULL || layout->role != FIRN_GC_ROLE_PLAIN;
 }
 
+static gboolean
+is_object_field (gpointer owner, gpointer slot)
+{
+  const FirnGcLayout *layout = firn_gc_block_of (owner)->space->layout;
+
+  for (gsize i = 0; i < layout->n_objects; i++)
+    if (G_STRUCT_MEMBER_P (owner, layout->objects[i].offset) == slot)
+      return TRUE;
+
+  return FALSE;
+}
+
 /* A cell that the program is giving to something. */
 void
 firn_gc_verify_in_hand (FirnGcHeap *heap, gpointer cell, const char *taker)
 {
-  if (!is_cell (heap, cell) || is_freed (heap, cell))
+  if (!firn_gc_verify_is_cell (heap, cell) || is_freed (heap, cell))
     g_error ("A %s is given %p, which is not a cell of its heap, or had no root at an allocation",
              taker, cell);
 
@@ -88,20 +101,44 @@ firn_gc_verify_in_hand (FirnGcHeap *heap, gpointer cell, const char *taker)
     }
 }
 
+/* A trace callback's slots have no fixed places, so one note stands for them all. */
+static gpointer
+get_trace_key (gpointer cell)
+{
+  return (char *) cell + 1;
+}
+
+void
+firn_gc_verify_noted_store (FirnGcHeap *heap, gpointer owner, gpointer value)
+{
+  if (value != NULL)
+    firn_gc_verify_in_hand (heap, value, firn_gc_cell_get_type_name (owner));
+  if (heap->shadow != NULL)
+    g_hash_table_remove (heap->shadow, get_trace_key (owner));
+}
+
 void
 firn_gc_verify_store (FirnGcHeap *heap, gpointer owner, gpointer slot, gpointer value)
 {
-  if (!is_cell (heap, owner) || is_freed (heap, owner))
+  if (!firn_gc_verify_is_cell (heap, owner) || is_freed (heap, owner))
     g_error ("firn_gc_set() stores into %p, which was freed: it had no root at an allocation",
              owner);
+  if (is_object_field (owner, slot))
+    {
+      g_critical (
+          "firn_gc_set() stores into an object field of %s, which needs firn_gc_set_object()",
+          firn_gc_cell_get_type_name (owner));
+      return;
+    }
+
   if (value != NULL)
     firn_gc_verify_in_hand (heap, value, firn_gc_cell_get_type_name (owner));
   if (!is_declared (owner, slot))
     g_critical ("firn_gc_set() stores into a field that %s does not declare, or through a pointer",
                 firn_gc_cell_get_type_name (owner));
 
-  if (heap->shadow != NULL)
-    g_hash_table_remove (heap->shadow, slot);
+  if (heap->shadow != NULL && !g_hash_table_remove (heap->shadow, slot))
+    g_hash_table_remove (heap->shadow, get_trace_key (owner));
 }
 
 static gboolean
@@ -137,7 +174,7 @@ follow_edge (gpointer *slot, const char *name, FirnGcEdgeKind kind, gpointer dat
 {
   Walk *walk = data;
 
-  if (!is_cell (walk->heap, *slot))
+  if (!firn_gc_verify_is_cell (walk->heap, *slot))
     g_error ("%s holds %p, which is not a cell of this heap, or was freed",
              name_edge (walk->holder, name), *slot);
 
@@ -165,7 +202,7 @@ follow_held (gpointer *slot, const char *name, FirnGcEdgeKind kind, gpointer dat
 {
   const Walk *walk = data;
 
-  if (walk->check != CHECK_COLOURS || passes (walk, *slot))
+  if (kind == FIRN_GC_EDGE_STRONG && (walk->check != CHECK_COLOURS || passes (walk, *slot)))
     follow_edge (slot, name, kind, data);
 }
 
@@ -201,10 +238,29 @@ firn_gc_verify_colours (FirnGcHeap *heap)
 }
 
 static void
+add_to_sum (gpointer *slot, const char *name, FirnGcEdgeKind kind, gpointer sum)
+{
+  *(gsize *) sum += GPOINTER_TO_SIZE (*slot);
+}
+
+static gpointer
+sum_traced_slots (gpointer cell)
+{
+  gsize sum = 0;
+
+  firn_gc_block_of (cell)->space->layout->trace (cell, &(FirnGcVisitor){ add_to_sum, &sum });
+  return GSIZE_TO_POINTER (sum);
+}
+
+static void
 note_fields (gpointer cell, gpointer unused, gpointer shadow)
 {
   const FirnGcBlock *block = firn_gc_block_of (cell);
   const FirnGcLayout *layout = block->space->layout;
+
+  if (layout->trace != NULL)
+    g_hash_table_insert (shadow, get_trace_key (cell),
+                         g_memdup2 (&(Note){ cell, sum_traced_slots (cell), NULL }, sizeof (Note)));
 
   for (const FirnGcDeclaration *field = layout->fields; field < layout->fields + layout->n_fields;
        field++)
@@ -232,7 +288,10 @@ check_note (gpointer slot, gpointer data, gpointer unused)
 {
   const Note *note = data;
 
-  if (*(gpointer *) slot != note->contents)
+  if (note->name == NULL && sum_traced_slots (note->owner) != note->contents)
+    g_critical ("What a %s's trace callback reports has changed without firn_gc_cell_note_store()",
+                firn_gc_cell_get_type_name (note->owner));
+  else if (note->name != NULL && *(gpointer *) slot != note->contents)
     g_critical ("%s.%s was stored into without firn_gc_set()",
                 firn_gc_cell_get_type_name (note->owner), note->name);
 }

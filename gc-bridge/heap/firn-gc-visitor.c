@@ -82,14 +82,12 @@ firn_gc_cell_visit (gpointer cell, FirnGcVisitFunc func, gpointer user_data)
  * @func: (scope call): called for each root that holds a cell
  * @user_data: data for @func
  *
- * Walks the roots: the frames from the innermost, then the global roots, then the callbacks'.
+ * Walks the roots: the frames from the innermost, the global roots, the pins and then the callbacks'.
  */
 void
 firn_gc_heap_visit_roots (FirnGcHeap *heap, FirnGcVisitFunc func, gpointer user_data)
 {
   FirnGcVisitor visitor = { func, user_data };
-  GHashTableIter iter;
-  gpointer slot;
 
   g_return_if_fail (heap != NULL && func != NULL);
 
@@ -97,9 +95,12 @@ firn_gc_heap_visit_roots (FirnGcHeap *heap, FirnGcVisitFunc func, gpointer user_
     for (gpointer const *each = frame->slots; *each != NULL; each++)
       firn_gc_visit_slot (&visitor, *each, "a local root", FIRN_GC_EDGE_STRONG);
 
-  g_hash_table_iter_init (&iter, heap->roots);
-  while (g_hash_table_iter_next (&iter, &slot, NULL))
-    firn_gc_visit_slot (&visitor, slot, "a global root", FIRN_GC_EDGE_STRONG);
+  for (gsize i = 0; i < heap->roots.items->len; i++)
+    firn_gc_visit_slot (&visitor, firn_gc_bag_get (&heap->roots, i)->address, "a global root",
+                        FIRN_GC_EDGE_STRONG);
+  for (gsize i = 0; i < heap->pins.items->len; i++)
+    firn_gc_visit_slot (&visitor, &firn_gc_bag_get (&heap->pins, i)->address, "a pin",
+                        FIRN_GC_EDGE_STRONG);
 
   for (guint i = 0; i < heap->roots_callbacks->len; i++)
     {

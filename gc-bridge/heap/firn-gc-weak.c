@@ -49,6 +49,10 @@ firn_gc_weak_new (gpointer target)
     FIRN_GC_ROOTS (heap, target);
     FirnGcWeak *weak = firn_gc_new (heap, FirnGcWeak);
 
+    /* The program has taken it back. */
+    if (firn_gc_cell_is_condemned (target))
+      firn_gc_acquit (target);
+
     weak->target = target;
     return weak;
   }

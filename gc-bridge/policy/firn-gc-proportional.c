@@ -2,34 +2,22 @@
 
 /* The default trigger: headroom in proportion to what is alive. */
 
-#include <firn/firn-gc.h>
+#include "policy/firn-gc-growing-private.h"
 
 typedef struct
 {
-  FirnGcTrigger base;
+  FirnGcGrowing base;
   guint percent;
   gsize min_headroom;
-  gsize live_bytes;
 } Proportional;
 
 static gsize
 get_heap_size (FirnGcTrigger *trigger, FirnGcHeap *heap)
 {
   const Proportional *self = (Proportional *) trigger;
-  double headroom =
-      MAX ((double) self->live_bytes * self->percent / 100, (double) self->min_headroom);
+  double headroom = (double) self->base.live_bytes * self->percent / 100;
 
-  return (gsize) MIN ((double) self->live_bytes + headroom, (double) (G_MAXSIZE / 2));
-}
-
-/* Finalizers give external bytes back after the collection has ended, so this runs again then. */
-static void
-measure (FirnGcTrigger *trigger, FirnGcHeap *heap)
-{
-  FirnGcStats stats;
-
-  firn_gc_heap_get_stats (heap, &stats);
-  ((Proportional *) trigger)->live_bytes = stats.live_bytes;
+  return firn_gc_growing_get_size (&self->base, MAX (headroom, (double) self->min_headroom));
 }
 
 /**
@@ -45,14 +33,10 @@ measure (FirnGcTrigger *trigger, FirnGcHeap *heap)
 FirnGcTrigger *
 firn_gc_trigger_new_proportional (guint percent, gsize min_headroom)
 {
-  Proportional *self = g_new0 (Proportional, 1);
+  Proportional *self = firn_gc_growing_new (sizeof (Proportional));
 
-  self->base.get_heap_size = get_heap_size;
-  self->base.on_collection_end = measure;
-  self->base.on_sweep_end = measure;
-  self->base.on_cycles_collected = measure;
-  self->base.free = (void (*) (FirnGcTrigger *)) g_free;
+  self->base.base.get_heap_size = get_heap_size;
   self->percent = percent;
   self->min_headroom = min_headroom;
-  return &self->base;
+  return &self->base.base;
 }

@@ -7,8 +7,8 @@
 int
 main (int argc, char **argv)
 {
-  const Workload *lists[] = { cycle_workloads, dom_workloads, gobject_workloads, heap_workloads,
-                              bridge_workloads };
+  const Workload *lists[] = { cycle_workloads, dom_workloads,    gobject_workloads,
+                              heap_workloads,  bridge_workloads, policy_workloads };
   g_autoptr (GString) extra = g_string_new (NULL);
   g_autoptr (GString) names = g_string_new (NULL);
 

@@ -28,6 +28,7 @@ extern const Workload cycle_workloads[];
 extern const Workload dom_workloads[];
 extern const Workload gobject_workloads[];
 extern const Workload heap_workloads[];
+extern const Workload policy_workloads[];
 
 static inline double
 ms_since (gint64 start)

@@ -6,7 +6,8 @@ executable(
   'bench-dom.c',
   'bench-gobject.c',
   'bench-heap.c',
-  dependencies: [firn_dom_dep, firn_gc_dep],
+  'bench-policy.c',
+  dependencies: [firn_dom_dep, firn_gc_dep, firn_gc_needs],
 )
 
 executable('libxml2-bench', 'peers/libxml2-bench.c', dependencies: [firn_dep, libxml_dep])

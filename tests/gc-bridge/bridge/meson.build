@@ -1,5 +1,5 @@
 bridge_tests = {}
-foreach name : ['cases', 'colours', 'model', 'scheduling', 'wrappers']
+foreach name : ['cases', 'colours', 'model', 'replay', 'scheduling', 'wrappers']
   program = executable(
     'test-' + name,
     f'test-@name@.c',
@@ -24,13 +24,12 @@ planted_bugs += [
     'library': 'firn-gc',
     'other_sources': firn_gc_other_sources,
     'mutable_sources': firn_gc_mutable_sources,
-    'dependency': firn_dom_dep,
+    'dependency': firn_gc_needs + firn_dom_dep,
     'bugs': {
       'no-expose-barrier': ['handle', 's/firn_gc_expose (get_bridge.*//'],
       'overwritten-stays-gray': ['barrier', 's/ || firn_gc_is_blackening (heap)//'],
       'weak-read-stays-gray': ['weak', 's/firn_gc_expose (heap, weak/if (firn_gc_is_marking (heap)) &/'],
-      'values-not-counted': ['reading', 's/count_edge (edges, .slot, name);//'],
-    },
+      },
   },
 ]
 

@@ -66,12 +66,20 @@ cell_finalize (Cell *cell)
   cell->record->n_finalized++;
 }
 
+/* A compaction traces every cell where it has put it. The model learns of that from the side. */
+static void
+note_address (Cell *cell, FirnGcVisitor *visitor)
+{
+  if (cell->record != NULL)
+    cell->record->thing = cell;
+}
+
 /* clang-format off */
 FIRN_GC_DEFINE_TYPE (Bare, FIRN_GC_FIXED_REFS (cells))
 FIRN_GC_DEFINE_TYPE (Cell, FIRN_GC_FIXED_REFS (cells), FIRN_GC_OBJECT (objects[0]), FIRN_GC_OBJECT (objects[1]),
-                     FIRN_GC_FINALIZE (cell_finalize))
+                     FIRN_GC_FINALIZE (cell_finalize), FIRN_GC_MOVABLE, FIRN_GC_TRACE (note_address))
 FIRN_GC_DEFINE_TYPE (Wrapper, FIRN_GC_FIXED_REFS (cells), FIRN_GC_OBJECT (objects[0]), FIRN_GC_OBJECT (objects[1]),
-                     FIRN_GC_WRAPS (wrapped), FIRN_GC_FINALIZE (cell_finalize))
+                     FIRN_GC_WRAPS (wrapped), FIRN_GC_FINALIZE (cell_finalize), FIRN_GC_MOVABLE, FIRN_GC_TRACE (note_address))
 /* clang-format on */
 
 typedef struct

@@ -85,6 +85,111 @@ test_ephemeron_takes_the_weaker_colour (void)
     check_ephemeron_cycle (i / 2, i % 2);
 }
 
+/* A live object holds the key, and garbage the table: table ⇢ value → object → table */
+static void
+drop_table_with_gray_key (Target *keeper)
+{
+  g_autoptr (Target) target = target_new ();
+  FirnGcTable *table = firn_gc_table_new (heap);
+  Link *key = NULL;
+  FIRN_GC_ROOTS (heap, table, key);
+  Closure *value;
+
+  key = make_list (1);
+  value = closure_new (wrap (target));
+  firn_gc_table_insert (table, key, value);
+  firn_gc_holder_set (&keeper->listener, key);
+  firn_gc_holder_set (&target->listener, table);
+}
+
+static void
+test_garbage_table_with_a_gray_key (void)
+{
+  g_autoptr (Target) keeper = target_new ();
+
+  drop_table_with_gray_key (keeper);
+  firn_collect ();
+  assert_closures (0);
+  g_assert_nonnull (firn_gc_holder_get (&keeper->listener));
+}
+
+static void
+test_heap_is_freed_at_each_step (void)
+{
+  gboolean has_more = TRUE;
+
+  for (int n_steps = 0; has_more; n_steps++)
+    {
+      g_autoptr (Target) keeper = target_new ();
+
+      drop_table_with_gray_key (keeper);
+      mark_only ();
+      for (int i = 0; i < n_steps; i++)
+        has_more = firn_run_steps (1);
+
+      renew_heap_with ("");
+      for (int i = 0; firn_run_steps (1000); i++)
+        g_assert_cmpint (i, <, 100);
+    }
+}
+
+static gboolean
+answer_in_turns (FirnGcTrigger *trigger, FirnGcHeap *its_heap)
+{
+  static guint n_calls;
+
+  return n_calls++ % 2 == 0;
+}
+
+/* A marking that began within a reading would leave that with no barrier. */
+static void
+test_fickle_trigger (void)
+{
+  FirnGcTrigger *trigger = firn_gc_trigger_new_proportional (0, 0);
+
+  firn_unref (listen_to_target (target_new ()));
+  mark_only ();
+  while (stats ().objects_visited == 0)
+    firn_run_steps (1);
+
+  trigger->is_collection_required = answer_in_turns;
+  firn_gc_heap_set_trigger (heap, trigger);
+  for (int i = 0; i < 100; i++)
+    {
+      G_GNUC_UNUSED g_autoptr (FirnInhibitor) inhibitor = firn_inhibit ();
+
+      firn_gc_heap_run_steps (heap, 1);
+      g_assert_false (heap_stats ().is_collecting && heap_stats ().kind == FIRN_GC_FULL);
+    }
+
+  trigger->is_collection_required = NULL;
+}
+
+static Closure *taken_back;
+
+static void
+take_back (Node *node, FirnGcHandle *handle)
+{
+  taken_back = firn_gc_handle_get (handle);
+  g_assert_true (wrap (node) == taken_back->captured);
+}
+
+static void
+test_destroy_handler_takes_its_cells_back (void)
+{
+  Node *node = node_new ();
+  FirnGcWeak *weak = NULL;
+  FIRN_GC_ROOTS (heap, taken_back, weak);
+
+  firn_gc_signal_connect (node, "destroy", G_CALLBACK (take_back), closure_new (wrap (node)));
+  g_object_unref (node);
+  collect_in_steps (FIRN_GC_FULL, 100);
+
+  weak = firn_gc_weak_new (taken_back);
+  firn_collect ();
+  g_assert_true (firn_gc_weak_get (weak) == taken_back && wrap (node) == taken_back->captured);
+}
+
 /* Returns how many live things the cycle collector looked at. */
 static guint64
 collect_beside_live_document (void)
@@ -199,6 +304,10 @@ main (int argc, char **argv)
   add_bridge_test ("/colours/second-holder", test_second_holder_is_upgraded_between_slices);
   add_bridge_test ("/colours/condemned-is-hidden", test_condemned_cell_is_hidden);
   add_bridge_test ("/colours/ephemerons", test_ephemeron_takes_the_weaker_colour);
+  add_bridge_test ("/colours/gray-key", test_garbage_table_with_a_gray_key);
+  add_bridge_test ("/colours/freed-at-each-step", test_heap_is_freed_at_each_step);
+  add_heap_test ("/colours/fickle-trigger", test_fickle_trigger);
+  add_bridge_test ("/colours/taken-back", test_destroy_handler_takes_its_cells_back);
   add_bridge_test ("/colours/live-document", test_live_document_blackens_what_it_holds);
   add_heap_test ("/colours/no-skipping", collect_with_no_skipping);
   add_bridge_test ("/colours/no-renewal", test_blackness_does_not_renew_itself);

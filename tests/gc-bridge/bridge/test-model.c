@@ -437,6 +437,19 @@ mark_all (void)
     firn_run_steps (1 + pick (100));
 }
 
+/* With no zeal, cells move only if garbage has spread them over several blocks. */
+static void
+compact (void)
+{
+  static Record nobody;
+
+  if (pick (8) == 0)
+    firn_gc_heap_compact (heap);
+  else
+    for (int i = pick (100); i > 0; i--)
+      firn_gc_new (heap, Cell)->record = &nobody;
+}
+
 /* It takes the place of whatever has been freed, and runs slices that cannot touch GObjects. */
 static void
 churn (void)
@@ -476,10 +489,9 @@ static void
 operate (void)
 {
   static const GTestFunc operations[] = {
-    create,         create,        create, create,   wrap,      wrap,
-    copy,           copy,          move,   move,     move,      store_first_hand,
-    upgrade_object, edit_tree,     churn,  mark_all, run_steps, run_steps,
-    run_few_steps,  run_few_steps,
+    create,  create,    create,    create,           wrap,           wrap,      copy,  copy,
+    move,    move,      move,      store_first_hand, upgrade_object, edit_tree, churn, mark_all,
+    compact, run_steps, run_steps, run_few_steps,    run_few_steps,
   };
 
   operations[pick (G_N_ELEMENTS (operations))]();

@@ -16,6 +16,29 @@ test_no_loop (void)
   g_assert_cmpint (most_closures, <, 150000);
 }
 
+/* Each takes the collector more work than its allocation would usually pay for. */
+static void
+test_no_loop_with_ephemerons (void)
+{
+  FirnGcTable *table = firn_gc_table_new (heap);
+  FIRN_GC_ROOTS (heap, table);
+  guint64 most_alive = 0;
+
+  for (int i = 0; i < 600000; i++)
+    {
+      g_autoptr (Item) item = item_new ();
+      Link *value = firn_gc_new (heap, Link);
+      FIRN_GC_ROOTS (heap, value);
+
+      firn_gc_set (value, other, wrap (item));
+      firn_gc_wrapper_preserve (value->other);
+      firn_gc_table_insert (table, value->other, value);
+      most_alive = MAX (most_alive, stats ().objects_alive);
+    }
+
+  g_assert_cmpuint (most_alive, <, 250000);
+}
+
 /* The cells alone would never fill the heap. */
 static void
 test_objects_press_on_the_heap (void)
@@ -144,7 +167,7 @@ test_cycle_through_two_heaps (void)
   assert_closures (1);
 
   firn_unref (here);
-  firn_collect ();
+  run_collection (FIRN_COLLECTION_FULL, 1000);
   assert_alive (0);
 }
 
@@ -231,7 +254,8 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  add_bridge_test ("/scheduling/no-loop", test_no_loop);
+  add_bridge_test ("/scheduling/no-loop/holders", test_no_loop);
+  add_bridge_test ("/scheduling/no-loop/ephemerons", test_no_loop_with_ephemerons);
   add_bridge_test ("/scheduling/pressure/objects", test_objects_press_on_the_heap);
   add_bridge_test ("/scheduling/pressure/cells", test_cells_press_on_the_collector);
   add_bridge_test ("/scheduling/loop/busy", test_busy_loop);

@@ -154,6 +154,22 @@ test_misuse (void)
   expect_critical ("FirnGc", "firn_gc_set_object() stores into a field of Wrapper that*");
   firn_gc_set_object (wrapper, object, item);
   g_test_assert_expected_messages ();
+  g_assert_null (wrap (NULL));
+}
+
+static void
+test_verify_tells_cells_from_objects (void)
+{
+  g_autoptr (Item) item = item_new ();
+  Wrapper *wrapper;
+
+  renew_heap_with ("verify");
+  wrapper = wrap (item);
+  expect_critical ("FirnGc", "A Wrapper is a cell, and is given where a counted object is wanted");
+  g_assert_null (wrap (wrapper));
+  expect_critical ("FirnGc", "*firn_gc_set_object()*");
+  firn_gc_set (wrapper, object, item);
+  g_test_assert_expected_messages ();
 }
 
 int
@@ -170,5 +186,6 @@ main (int argc, char **argv)
   add_bridge_test ("/wrappers/letting-go-early", test_letting_go_early);
   add_bridge_test ("/wrappers/one-in-each-heap", test_one_wrapper_in_each_heap);
   add_bridge_test ("/wrappers/misuse", test_misuse);
+  add_bridge_test ("/wrappers/verify", test_verify_tells_cells_from_objects);
   return g_test_run ();
 }

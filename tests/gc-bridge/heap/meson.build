@@ -1,5 +1,5 @@
 heap_tests = {}
-foreach name : ['cells', 'debug', 'model', 'scheduling', 'threads', 'weak']
+foreach name : ['cells', 'compact', 'debug', 'model', 'region', 'scheduling', 'threads', 'weak']
   program = executable('test-' + name, f'test-@name@.c', dependencies: [firn_gc_dep, test_dep])
   heap_tests += {name: program}
   test(name, program, suite: 'heap', kwargs: gtest)
@@ -20,9 +20,10 @@ planted_bugs += [
     'library': 'firn-gc',
     'other_sources': firn_gc_other_sources,
     'mutable_sources': firn_gc_mutable_sources,
-    'dependency': firn_dep,
+    'dependency': firn_gc_needs,
     'bugs': {
       'no-snapshot-barrier': ['barrier', 's/if (old_cell != NULL/if (FALSE/'],
+      'identity-not-moved': ['compact', 's/ || !firn_gc_cell_pass_identity (cell, hole)//'],
       'nothing-remembered': ['barrier', 's/heap->has_generations/FALSE/'],
       'no-weak-barrier': ['weak', 's/firn_gc_expose (heap, weak->target)//'],
     },

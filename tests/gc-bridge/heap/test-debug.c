@@ -51,6 +51,35 @@ test_verify_names_a_missed_deletion (void)
   }
 }
 
+typedef struct
+{
+  gpointer value;
+} Traced;
+
+static void
+trace (Traced *cell, FirnGcVisitor *visitor)
+{
+  firn_gc_visitor_add (visitor, &cell->value, "value");
+}
+
+FIRN_GC_DEFINE_TYPE (Traced, FIRN_GC_TRACE (trace))
+
+static void
+test_verify_names_a_missed_note (void)
+{
+  renew_heap_with ("zeal,verify");
+
+  {
+    Traced *cell = firn_gc_new (heap, Traced);
+    FIRN_GC_ROOTS (heap, cell);
+
+    cell->value = make_list (1);
+    expect_critical ("FirnGc", "What a Traced's trace callback reports has changed without*");
+    make_list (1);
+    g_test_assert_expected_messages ();
+  }
+}
+
 static void
 test_zeal_shows_a_forgotten_root (void)
 {
@@ -114,5 +143,6 @@ main (int argc, char **argv)
   g_test_add_func ("/debug/zeal-names-a-store-into-a-freed-cell",
                    test_zeal_names_a_store_into_a_freed_cell);
   add_heap_test ("/debug/zeal-shows-a-forgotten-root", test_zeal_shows_a_forgotten_root);
+  add_heap_test ("/debug/verify/missed-note", test_verify_names_a_missed_note);
   return g_test_run ();
 }

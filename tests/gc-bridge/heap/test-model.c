@@ -14,6 +14,7 @@
 typedef enum
 {
   PLAIN,
+  MOVABLE,
   FINALIZED,
   ARRAY,
   LARGE_ARRAY,
@@ -27,6 +28,7 @@ typedef enum
 typedef struct
 {
   gpointer cell;
+  guint hash;
   Kind kind;
   int slots[N_SLOTS];
   int target;            /* a weak reference's */
@@ -66,9 +68,18 @@ typedef struct
   gpointer slots[N_SLOTS];
   gpointer *outside;
   int id;
+  gboolean has_record;
 } Plain;
 
-typedef Plain Finalized, InBackground, Callback;
+typedef Plain Movable, Finalized, InBackground, Callback;
+
+/* A compaction traces every cell where it has put it. The model learns of that from the side. */
+static void
+note_address (Plain *cell, FirnGcVisitor *visitor)
+{
+  if (cell->has_record)
+    model.records[cell->id].cell = cell;
+}
 
 static void
 note_finalized (Plain *cell)
@@ -80,16 +91,24 @@ note_finalized (Plain *cell)
 static void
 trace_outside (Callback *cell, FirnGcVisitor *visitor)
 {
+  note_address (cell, visitor);
   for (int i = 0; cell->outside != NULL && i < N_SLOTS; i++)
     firn_gc_visitor_add (visitor, &cell->outside[i], "outside");
 }
 
 FIRN_GC_DEFINE_TYPE (Plain, FIRN_GC_FIXED_REFS (slots))
+FIRN_GC_DEFINE_TYPE (Movable,
+                     FIRN_GC_MOVABLE,
+                     FIRN_GC_FIXED_REFS (slots),
+                     FIRN_GC_TRACE (note_address))
 FIRN_GC_DEFINE_TYPE (Finalized, FIRN_GC_FIXED_REFS (slots), FIRN_GC_FINALIZE (note_finalized))
 FIRN_GC_DEFINE_TYPE (InBackground,
                      FIRN_GC_FIXED_REFS (slots),
                      FIRN_GC_BACKGROUND_FINALIZE (note_finalized))
-FIRN_GC_DEFINE_TYPE (Callback, FIRN_GC_TRACE (trace_outside), FIRN_GC_FINALIZE (note_finalized))
+FIRN_GC_DEFINE_TYPE (Callback,
+                     FIRN_GC_MOVABLE,
+                     FIRN_GC_TRACE (trace_outside),
+                     FIRN_GC_FINALIZE (note_finalized))
 
 static gboolean
 has_finalizer (const Record *record)
@@ -142,6 +161,7 @@ static gpointer
 make_cell (const Record *record, int id)
 {
   FirnGcType *types[N_KINDS] = { [PLAIN] = FIRN_GC_TYPE (Plain),
+                                 [MOVABLE] = FIRN_GC_TYPE (Movable),
                                  [FINALIZED] = FIRN_GC_TYPE (Finalized),
                                  [CALLBACK] = FIRN_GC_TYPE (Callback),
                                  [IN_BACKGROUND] = FIRN_GC_TYPE (InBackground) };
@@ -156,6 +176,7 @@ make_cell (const Record *record, int id)
 
   plain = firn_gc_heap_alloc (heap, types[record->kind], sizeof (Plain));
   plain->id = id;
+  plain->has_record = TRUE;
   plain->outside = record->kind == CALLBACK ? g_new0 (gpointer, N_SLOTS) : NULL;
   return plain;
 }
@@ -202,11 +223,15 @@ check_reachable (void)
 {
   find_reachable ();
 
+  for (int i = 0; i < N_ROOTS; i++)
+    check (model.roots[i] == get_cell (model.root_ids[i]));
+
   for (int i = 0; i < model.n_reached; i++)
     {
       Record *record = &model.records[model.reached[i]];
 
       check (g_atomic_int_get (&record->n_finalized) == 0);
+      check (firn_gc_cell_get_hash (record->cell) == record->hash);
       for (int slot = 0; has_slots (record) && slot < N_SLOTS; slot++)
         check (read_slot (record, slot) == get_cell (record->slots[slot]));
       for (int j = 0; record->kind == TABLE && j < model.n_reached; j++)
@@ -304,6 +329,7 @@ create (void)
   memset (record->slots, NONE, sizeof record->slots);
   memset (record->values, NONE, sizeof record->values);
   record->cell = make_cell (record, id);
+  record->hash = firn_gc_cell_get_hash (record->cell);
   model.n_records++;
   store_anywhere (id);
 }
@@ -379,13 +405,26 @@ run_steps (void)
 static void
 churn (void)
 {
+  FirnGcType *type = pick (2) == 0 ? FIRN_GC_TYPE (Plain) : FIRN_GC_TYPE (Movable);
+
   for (int i = pick (200); i > 0; i--)
-    firn_gc_new (heap, Plain);
+    firn_gc_heap_alloc (heap, type, sizeof (Plain));
 
   firn_gc_array_new (heap, pick (5000));
 }
 
-static guint64 n_young;
+static void
+compact (void)
+{
+  int id = pick_reachable ();
+  gpointer pinned = get_cell (id);
+  G_GNUC_UNUSED g_autoptr (FirnGcPin) pin = pinned != NULL ? firn_gc_cell_pin (pinned) : NULL;
+
+  firn_gc_heap_compact (heap);
+  check (get_cell (id) == pinned);
+}
+
+static guint64 n_young, n_moved;
 
 static void
 run_program (GRand *random)
@@ -411,11 +450,15 @@ run_program (GRand *random)
       if (i % 250 != 0)
         continue;
 
-      firn_gc_heap_collect (heap);
+      if (pick (2) == 0)
+        compact ();
+      else
+        firn_gc_heap_collect (heap);
       check_nothing_else_is_left ();
     }
 
   n_young += heap_stats ().young_collections;
+  n_moved += heap_stats ().cells_moved;
   firn_gc_heap_free (heap);
   for (int id = 0; id < model.n_records; id++)
     check (model.records[id].n_finalized == has_finalizer (&model.records[id]));
@@ -425,7 +468,8 @@ static void
 test_random_programs (void)
 {
   for_each_seed (2000, run_program);
-  g_test_message ("%" G_GUINT64_FORMAT " young collections", n_young);
+  g_test_message ("%" G_GUINT64_FORMAT " young collections, %" G_GUINT64_FORMAT " cells moved",
+                  n_young, n_moved);
 }
 
 int
