@@ -113,7 +113,7 @@ end_collection (FirnGcTrigger *trigger, FirnGcHeap *heap)
 
 /**
  * firn_gc_trigger_new_balancer: (skip)
- * @bytes_per_percent: the memory that is worth spending to save 1 % of the time; 256 KiB is a fair start
+ * @bytes_per_percent: the memory that is worth spending to save 1 % of the time; 1 MiB is a fair start
  *
  * Makes a trigger that gives a heap more headroom the more it costs to mark and the faster it is filled.
  * The headroom is at least 4 MiB, and a quarter of the live bytes. Give all the heaps that share a

@@ -148,7 +148,7 @@ run_overflows (Bench *bench)
 #define N_HEAPS 3
 #define N_ROUNDS 48000
 #define N_TRIES 4
-#define FIRST_PRICE (256 * 1024)
+#define FIRST_PRICE (2 * 1024 * 1024)
 
 typedef struct
 {
@@ -170,13 +170,38 @@ make_balancer (double price)
   return firn_gc_trigger_new_balancer ((gsize) price);
 }
 
+static FirnGcHeap *heaps[N_HEAPS];
+static Splay *roots[N_HEAPS];
+
+/* Returns the memory that they have, and all the time that they have taken. */
 static Cost
-measure (MakeTrigger make_trigger, double setting)
+play_round (void)
 {
-  static const int sizes[N_HEAPS] = { 2000, 8000, 32000 }, shares[N_HEAPS] = { 20, 4, 1 };
-  FirnGcHeap *heaps[N_HEAPS];
-  Splay *roots[N_HEAPS];
+  static const int shares[N_HEAPS] = { 20, 4, 1 };
   Cost cost = { 0, 0 };
+
+  for (int i = 0; i < N_HEAPS; i++)
+    {
+      heap = heaps[i];
+      root = roots[i];
+      for (int j = 0; j < shares[i]; j++)
+        {
+          splay_insert_random ();
+          splay_remove_predecessor ();
+        }
+
+      roots[i] = root;
+      cost.kb += (double) get_stats ().committed_bytes / 1024;
+      cost.ms += (double) get_stats ().total_us / 1000;
+    }
+
+  return cost;
+}
+
+static void
+build_heaps (MakeTrigger make_trigger, double setting)
+{
+  static const int sizes[N_HEAPS] = { 2000, 8000, 32000 };
 
   for (int i = 0; i < N_HEAPS; i++)
     {
@@ -189,48 +214,51 @@ measure (MakeTrigger make_trigger, double setting)
 
       firn_gc_heap_collect (heap);
       roots[i] = root;
-      cost.ms -= (double) get_stats ().total_us / 1000;
     }
+}
 
-  for (int turn = 0; turn < N_ROUNDS * N_HEAPS; turn++)
+/* It begins once the last heap, which is the slowest, has filled its headroom. */
+static Cost
+measure (MakeTrigger make_trigger, double setting)
+{
+  Cost first, last, cost = { 0, 0 };
+  guint64 n_collections;
+
+  build_heaps (make_trigger, setting);
+  n_collections = get_stats ().young_collections + get_stats ().full_collections;
+  do
+    first = play_round ();
+  while (get_stats ().young_collections + get_stats ().full_collections == n_collections);
+
+  for (int i = 0; i < N_ROUNDS; i++)
     {
-      heap = heaps[turn % N_HEAPS];
-      root = roots[turn % N_HEAPS];
-      for (int j = 0; j < shares[turn % N_HEAPS]; j++)
-        {
-          splay_insert_random ();
-          splay_remove_predecessor ();
-        }
-
-      roots[turn % N_HEAPS] = root;
-      cost.kb += (double) get_stats ().committed_bytes / 1024 / N_ROUNDS;
+      last = play_round ();
+      cost.kb += last.kb / N_ROUNDS;
     }
 
+  cost.ms = last.ms - first.ms;
   for (int i = 0; i < N_HEAPS; i++)
-    {
-      heap = heaps[i];
-      cost.ms += (double) get_stats ().total_us / 1000;
-      firn_gc_heap_free (heap);
-    }
+    firn_gc_heap_free (heaps[i]);
 
   return cost;
 }
 
-/* The balancer's time goes with the inverse square root of its price. The closest try is reported. */
+/* The balancer's time goes with the inverse square root of its price. It aims a little below the
+ * other's, for the sake of noise, and the closest try is reported. */
 static void
 run_balance (Bench *bench)
 {
   Cost proportional = measure (make_proportional, 75), closest = { 0, 0 };
-  double price = FIRST_PRICE;
+  double price = FIRST_PRICE, aim = proportional.ms * 0.95;
 
   for (int i = 0; i < N_TRIES; i++)
     {
       Cost cost = measure (make_balancer, price);
 
-      if (fabs (cost.ms - proportional.ms) < fabs (closest.ms - proportional.ms) || i == 0)
+      if (fabs (cost.ms - aim) < fabs (closest.ms - aim) || i == 0)
         closest = cost;
 
-      price *= pow (cost.ms / proportional.ms, 2);
+      price *= pow (cost.ms / aim, 2);
     }
 
   g_string_append_printf (
@@ -253,7 +281,7 @@ static void
 run_curve (Bench *bench)
 {
   print_curve ("proportional", make_proportional, 36, 1.45);
-  print_curve ("balancer", make_balancer, 32 * 1024, 2.5);
+  print_curve ("balancer", make_balancer, 512 * 1024, 2);
 }
 
 const Workload policy_workloads[] = {
