@@ -61,7 +61,7 @@ foreach each : planted_bugs
     test(
       'model notices ' + name,
       expect_failure,
-      args: ['The model disagrees|use-after-poison|Segmentation fault|SEGV', program],
+      args: ['The model disagrees|use-after-poison|SEGV', program],
       env: test_env,
       suite: 'planted',
       timeout: 300,

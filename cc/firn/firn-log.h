@@ -3,7 +3,8 @@
 /* How a collector takes part in recording and replay. Programs need none of it.
  *
  * Each event is tied to the program's *position*: all that the thread has allocated. Whatever a
- * collector learns from outside passes through the log, and so does each turn that the loop gives it. */
+ * collector learns from outside passes through the log, and so does each turn that the loop gives it.
+ * A program may do much between two allocations, so a turn is also tied to the loop's iteration there. */
 
 #pragma once
 
@@ -33,6 +34,9 @@ struct _FirnLogClient
   /*< private >*/
   gpointer log;
   guint number;
+  GMainContext *context;
+  guint64 position;
+  guint64 n_iterations; /* of the loop, at that position */
 };
 
 FIRN_API void firn_log_join (FirnLogClient *client);
@@ -42,6 +46,6 @@ FIRN_API FirnRunMode firn_log_get_mode (const FirnLogClient *client);
 FIRN_API guint64 firn_log_pass (FirnLogClient *client, const char *name, guint64 value);
 FIRN_API void firn_log_check (FirnLogClient *client, const char *name, guint64 value);
 FIRN_API void firn_log_give_turn (FirnLogClient *client, guint64 reasons);
-FIRN_API gboolean firn_log_has_turn_due (FirnLogClient *client);
+FIRN_API gboolean firn_log_begin_iteration (FirnLogClient *client, GMainContext *context);
 
 G_END_DECLS

@@ -32,14 +32,16 @@ typedef enum
  * @FIRN_REPLAY_ERROR_DAMAGED: the file is not a log, or has been changed
  * @FIRN_REPLAY_ERROR_VERSION: a later Firn wrote it
  * @FIRN_REPLAY_ERROR_MISMATCH: the program has not done what it did when it was recorded
+ * @FIRN_REPLAY_ERROR_TOO_LATE: the thread has objects, a heap or a log already
  *
- * Why a log cannot be replayed.
+ * Why a log cannot be recorded or replayed.
  */
 typedef enum
 {
   FIRN_REPLAY_ERROR_DAMAGED,
   FIRN_REPLAY_ERROR_VERSION,
   FIRN_REPLAY_ERROR_MISMATCH,
+  FIRN_REPLAY_ERROR_TOO_LATE,
 } FirnReplayError;
 
 FIRN_API GQuark firn_replay_error_quark (void);

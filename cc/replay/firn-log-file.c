@@ -82,7 +82,7 @@ take_line (char **rest)
 {
   char *line = strsep (rest, "\n");
 
-  return line != NULL && (*rest != NULL || *line != '\0') ? g_strchomp (line) : NULL;
+  return line != NULL ? g_strchomp (line) : NULL;
 }
 
 static gboolean
@@ -156,7 +156,8 @@ firn_log_read (const char *path, GStringChunk *names, GError **error)
       return NULL;
     }
 
-  rest = contents + (g_str_has_prefix (contents, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0);
+  rest = g_strchomp (contents) +
+         (g_str_has_prefix (contents, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0);
   if (!check_header (path, take_line (&rest), error))
     return NULL;
 

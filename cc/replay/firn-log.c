@@ -4,9 +4,9 @@
 
 #include "replay/firn-log-file-private.h"
 #include "scheduler/firn-thread-private.h"
-#include "tracer/firn-tracers-private.h"
 
 #define TURN "turn"
+#define ITERATION_SHIFT 16
 
 /* The thread has a reference, and so has each client. */
 typedef struct
@@ -51,13 +51,30 @@ release_log (gpointer log)
 
 static GPrivate thread_log = G_PRIVATE_INIT (release_log);
 
+/* The clients that the thread has made, the cycle collector among them. */
+static __thread guint n_clients;
+
 static gboolean
-is_thread_unused (void)
+has_open_log (void)
+{
+  const Log *log = g_private_get (&thread_log);
+
+  return log != NULL && log->path != NULL;
+}
+
+static gboolean
+check_thread_is_unused (GError **error)
 {
   const FirnCollector *collector = firn_collector_peek ();
 
-  return collector == NULL ||
-         (collector->heap.head.n_made == 0 && !firn_collector_has_tracers (collector));
+  if (n_clients <= (collector != NULL) && (collector == NULL || collector->heap.head.n_made == 0) &&
+      !has_open_log ())
+    return TRUE;
+
+  g_set_error_literal (
+      error, FIRN_REPLAY_ERROR, FIRN_REPLAY_ERROR_TOO_LATE,
+      "A run that is to repeat must start once, before its thread makes any object or heap");
+  return FALSE;
 }
 
 static Log *
@@ -71,7 +88,8 @@ start (FirnRunMode mode, const char *path)
   log->clients = g_ptr_array_new ();
   g_private_replace (&thread_log, log);
 
-  if (collector != NULL)
+  /* It may be the collector's own joining that starts the mode. */
+  if (collector != NULL && n_clients > 0)
     {
       firn_log_leave (&collector->log_client);
       firn_log_join (&collector->log_client);
@@ -91,14 +109,6 @@ get_thread_log (void)
   return log;
 }
 
-static gboolean
-has_open_log (void)
-{
-  const Log *log = g_private_get (&thread_log);
-
-  return log != NULL && log->path != NULL;
-}
-
 /**
  * firn_start_deterministic:
  *
@@ -108,15 +118,18 @@ has_open_log (void)
 void
 firn_start_deterministic (void)
 {
-  g_return_if_fail (is_thread_unused () && !has_open_log ());
+  g_autoptr (GError) error = NULL;
 
-  start (FIRN_RUN_DETERMINISTIC, NULL);
+  if (check_thread_is_unused (&error))
+    start (FIRN_RUN_DETERMINISTIC, NULL);
+  else
+    g_critical ("%s", error->message);
 }
 
 /**
  * firn_start_recording:
  * @path: (type filename): the log to make or replace
- * @error: return location for a `GFileError`
+ * @error: return location for a `GFileError` or a [error@ReplayError]
  *
  * Writes down all that decides when the calling thread's collectors work. Call it before the thread
  * makes any object or heap.
@@ -128,9 +141,9 @@ firn_start_recording (const char *path, GError **error)
 {
   FirnLogWriter writer;
 
-  g_return_val_if_fail (path != NULL && is_thread_unused () && !has_open_log (), FALSE);
+  g_return_val_if_fail (path != NULL, FALSE);
 
-  if (!firn_log_writer_open (&writer, path, error))
+  if (!check_thread_is_unused (error) || !firn_log_writer_open (&writer, path, error))
     return FALSE;
 
   start (FIRN_RUN_RECORDING, path)->writer = writer;
@@ -155,9 +168,9 @@ firn_start_replay (const char *path, GError **error)
   GArray *events;
   Log *log;
 
-  g_return_val_if_fail (path != NULL && is_thread_unused () && !has_open_log (), FALSE);
+  g_return_val_if_fail (path != NULL, FALSE);
 
-  events = firn_log_read (path, names, error);
+  events = check_thread_is_unused (error) ? firn_log_read (path, names, error) : NULL;
   if (events == NULL)
     return FALSE;
 
@@ -182,15 +195,13 @@ note_mismatch (Log *log, const FirnLogEvent *actual)
   const FirnLogEvent *next = get_next_event (log);
   g_autofree char *wanted = next != NULL ? firn_log_event_to_string (next) : NULL;
   g_autofree char *found = actual != NULL ? firn_log_event_to_string (actual) : NULL;
-  g_autofree char *in_log = next != NULL ? g_strdup_printf ("has “%s”", wanted) : g_strdup ("ends");
-  g_autofree char *in_run =
-      actual != NULL ? g_strdup_printf ("has “%s”", found) : g_strdup ("has finished");
 
   log->mode = FIRN_RUN_NORMAL;
   log->mismatch =
       g_error_new (FIRN_REPLAY_ERROR, FIRN_REPLAY_ERROR_MISMATCH,
-                   "%s:%u: The program does not match the log: that %s, where this run %s",
-                   log->path, FIRN_LOG_FIRST_LINE + log->n_replayed, in_log, in_run);
+                   "%s:%u: The program does not match the log. The log has: %s. This run has: %s.",
+                   log->path, FIRN_LOG_FIRST_LINE + log->n_replayed,
+                   wanted != NULL ? wanted : "ended", found != NULL ? found : "ended");
 }
 
 /**
@@ -250,7 +261,11 @@ firn_log_join (FirnLogClient *client)
 {
   Log *log = get_thread_log ();
 
-  if (log == NULL || log->mode == FIRN_RUN_NORMAL || client->log != NULL)
+  if (client->log != NULL)
+    return;
+
+  n_clients++;
+  if (log == NULL || log->mode == FIRN_RUN_NORMAL)
     return;
 
   client->log = g_atomic_rc_box_acquire (log);
@@ -270,6 +285,7 @@ firn_log_leave (FirnLogClient *client)
 {
   Log *log = client->log;
 
+  n_clients -= n_clients > 0;
   if (log != NULL && log->path != NULL)
     log->clients->pdata[client->number] = NULL;
 
@@ -365,55 +381,65 @@ firn_log_check (FirnLogClient *client, const char *name, guint64 value)
   pass (client, name, value, TRUE);
 }
 
-/* Returns the client, if the next event is a turn that can be taken here. */
+/* Returns the client, if the next event is a turn that can be taken in this iteration of the context. */
 static FirnLogClient *
-find_turn_due (const Log *log)
+find_turn_due (const Log *log, const GMainContext *context)
 {
   const FirnLogEvent *next = log->mode == FIRN_RUN_REPLAYING ? get_next_event (log) : NULL;
   FirnLogClient *client;
 
-  if (next == NULL || !g_str_equal (next->name, TURN) || next->client >= log->clients->len ||
-      next->position != get_position (log))
+  if (next == NULL || !g_str_equal (next->name, TURN) || next->client >= log->clients->len)
     return NULL;
 
   client = log->clients->pdata[next->client];
-  return client != NULL && client->may_take_turn (client) ? client : NULL;
+  return client != NULL && client->context == context && next->position == get_position (log) &&
+                 client->n_iterations >= next->value >> ITERATION_SHIFT &&
+                 client->may_take_turn (client)
+             ? client
+             : NULL;
 }
 
 /**
- * firn_log_has_turn_due: (skip)
- * @client: a collector that is replaying
+ * firn_log_begin_iteration: (skip)
+ * @client: a collector that is recording or replaying, whose source is being prepared
+ * @context: the source's context
  *
- * Checks whether the main loop gave any collector a turn here. In a replay, nothing else makes a source
- * ready.
+ * Counts an iteration. In a replay, nothing but this makes a source ready; and in a recording, the source
+ * must cause no iteration in which it is not dispatched.
  *
- * Returns: `TRUE` if it did
+ * Returns: `TRUE` if this is a replay, and the main loop gave the collector a turn here
  */
 gboolean
-firn_log_has_turn_due (FirnLogClient *client)
+firn_log_begin_iteration (FirnLogClient *client, GMainContext *context)
 {
-  return find_turn_due (client->log) != NULL;
+  guint64 position = get_position (client->log);
+
+  client->n_iterations = position == client->position ? client->n_iterations + 1 : 1;
+  client->position = position;
+  client->context = context;
+  return find_turn_due (client->log, context) == client;
 }
 
 /**
  * firn_log_give_turn: (skip)
  * @client: a collector whose source is being dispatched
- * @reasons: what the turn is for
+ * @reasons: what the turn is for, in 16 bits
  *
- * Has the collector take a turn. In a replay, all take the turns that they had at this position instead,
- * since the loop's iterations may not fall as they did.
+ * Has the collector take a turn. In a replay, it and the others take those that they had in this iteration.
  */
 void
 firn_log_give_turn (FirnLogClient *client, guint64 reasons)
 {
-  Log *log = client->log;
+  const GMainContext *context = client->context;
+  const Log *log = client->log;
 
   if (firn_log_get_mode (client) != FIRN_RUN_REPLAYING)
     {
-      client->take_turn (client, firn_log_pass (client, TURN, reasons));
+      firn_log_pass (client, TURN, client->n_iterations << ITERATION_SHIFT | reasons);
+      client->take_turn (client, reasons);
       return;
     }
 
-  while ((client = find_turn_due (log)) != NULL)
-    client->take_turn (client, firn_log_pass (client, TURN, 0));
+  while ((client = find_turn_due (log, context)) != NULL)
+    client->take_turn (client, firn_log_pass (client, TURN, 0) % (1U << ITERATION_SHIFT));
 }

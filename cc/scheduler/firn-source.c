@@ -30,6 +30,7 @@ prepare (GSource *source, int *timeout)
   gint64 now = g_source_get_time (source);
   GMainContext *context = g_source_get_context (source);
   gboolean has_just_run;
+  FirnRunMode mode;
   gint64 ready_at;
 
   *timeout = -1;
@@ -40,8 +41,11 @@ prepare (GSource *source, int *timeout)
   if (context != collector->loop.context && context != g_main_context_default ())
     firn_thread_set_context (collector, context);
 
-  if (firn_collector_get_mode (collector) == FIRN_RUN_REPLAYING)
-    return firn_log_has_turn_due (&collector->log_client);
+  mode = firn_collector_get_mode (collector);
+  if (mode >= FIRN_RUN_RECORDING && firn_log_begin_iteration (&collector->log_client, context))
+    return TRUE;
+  if (mode == FIRN_RUN_REPLAYING)
+    return FALSE;
 
   /* Only an iteration that was not the collector's own doing can arm it anew. */
   if (collector->loop.state == FIRN_LOOP_WAITING ||
@@ -49,7 +53,7 @@ prepare (GSource *source, int *timeout)
     firn_policy_note_activity (collector, now);
 
   ready_at = firn_scheduler_get_ready_time (collector, FIRN_SAFE_POINT_LOOP, now);
-  has_just_run = collector->loop.state == FIRN_LOOP_DISPATCHED;
+  has_just_run = collector->loop.state == FIRN_LOOP_DISPATCHED && mode == FIRN_RUN_NORMAL;
   collector->loop.n_made_when_seen = count_all_made (collector);
 
   /* The source has a high priority, so that a busy loop cannot starve it. While it has work left

@@ -51,6 +51,7 @@ struct _FirnGcTrigger
   void (*free) (FirnGcTrigger *trigger);
 
   /*< private >*/
+  gboolean is_taken;
   gpointer padding[7];
 };
 

@@ -111,12 +111,12 @@ firn_gc_retire_runs (FirnGcHeap *heap)
     }
 }
 
-/* A finalizer may overdraw, since it cannot collect, and is what makes room. */
+/* A finalizer or a pressure callback may overdraw, since it is what makes room. */
 static gboolean
 is_within_limit (FirnGcHeap *heap, gsize more)
 {
   return firn_gc_get_footprint (heap) + more <= firn_gc_get_limit (heap) ||
-         !firn_gc_may_collect (heap);
+         !firn_gc_may_collect (heap) || heap->pressure.n_warnings > 0;
 }
 
 FirnGcBlock *
@@ -280,20 +280,26 @@ take_cell (FirnGcHeap *heap, FirnGcSpace *space, gsize size)
 
 /* Returns FALSE if the heap has been marking all of itself, again and again, for almost no room. */
 static gboolean
-collect_for_room (FirnGcHeap *heap)
+collect_for_room (FirnGcHeap *heap, gboolean compacts)
 {
   FirnGcPressure *pressure = &heap->pressure;
-  gsize little = firn_gc_get_footprint (heap) / FUTILE_SHARE, used = firn_gc_get_used (heap);
+  gsize footprint = firn_gc_get_footprint (heap), used = firn_gc_get_used (heap);
+  gsize little = footprint / FUTILE_SHARE;
   gboolean is_soon = heap->accounts.allocated < pressure->allocated_at_last_resort + little;
 
   /* Finalizers may leave garbage of their own. */
   for (guint i = 0; i == 0 || (i < MAX_LAST_COLLECTIONS && heap->accounts.recent > 0); i++)
     firn_gc_collect (heap, TRUE);
 
+  if (compacts)
+    firn_gc_compact (heap);
+
   firn_gc_pressure_sample (heap);
   pressure->allocated_at_last_resort = heap->accounts.allocated;
-  pressure->n_futile =
-      is_soon && firn_gc_get_used (heap) + little > used ? pressure->n_futile + 1 : 0;
+  pressure->n_futile = is_soon && firn_gc_get_used (heap) + little > used &&
+                               firn_gc_get_footprint (heap) + little > footprint
+                           ? pressure->n_futile + 1
+                           : 0;
   return pressure->n_futile < MAX_FUTILE;
 }
 
@@ -316,21 +322,15 @@ take_cell_after_collecting (FirnGcHeap *heap, FirnGcSpace *space, gsize size)
 G_NO_INLINE static gpointer
 take_cell_as_last_resort (FirnGcHeap *heap, FirnGcSpace *space, gsize size)
 {
-  gboolean has_room = collect_for_room (heap);
-  gpointer cell = has_room ? take_cell_after_collecting (heap, space, size) : NULL;
+  gpointer cell =
+      collect_for_room (heap, FALSE) ? take_cell_after_collecting (heap, space, size) : NULL;
 
-  if (cell != NULL)
+  if (cell != NULL ||
+      !(firn_gc_pressure_warn (heap, G_MEMORY_MONITOR_WARNING_LEVEL_CRITICAL) || heap->has_movable))
     return cell;
 
-  if (firn_gc_pressure_warn (heap, G_MEMORY_MONITOR_WARNING_LEVEL_CRITICAL))
-    has_room = collect_for_room (heap);
-  else if (!heap->has_movable)
-    return NULL;
-
-  if (heap->has_movable)
-    firn_gc_compact (heap);
-
-  return has_room ? take_cell_after_collecting (heap, space, size) : NULL;
+  return collect_for_room (heap, heap->has_movable) ? take_cell_after_collecting (heap, space, size)
+                                                    : NULL;
 }
 
 static guint
@@ -397,7 +397,7 @@ firn_gc_heap_try_alloc (FirnGcHeap *heap, FirnGcType *type, gsize size)
   g_return_val_if_fail (heap != NULL && type != NULL && size >= type->size, NULL);
 
   if (size > FIRN_GC_MAX_SMALL_SIZE &&
-      (size > MAX_CELL_SIZE || (size > firn_gc_get_limit (heap) && firn_gc_may_collect (heap))))
+      (size > MAX_CELL_SIZE || (size > firn_gc_get_own_limit (heap) && firn_gc_may_collect (heap))))
     return NULL;
 
   number = firn_gc_type_get_space (type, size, &cell_size);
@@ -419,6 +419,22 @@ firn_gc_heap_try_alloc (FirnGcHeap *heap, FirnGcType *type, gsize size)
   return cell;
 }
 
+static const char *
+name_obstacle (FirnGcHeap *heap)
+{
+  gsize limit = firn_gc_get_limit (heap);
+
+  if (limit == G_MAXSIZE)
+    return "the system has no more";
+  if (limit == heap->limit)
+    return "is at the limit that was set for it, or the system's";
+  if (limit == heap->pressure.ceiling)
+    return "its control group has no more";
+
+  return heap->chunks.pages.region != NULL ? "its region or its trigger allows no more"
+                                           : "its trigger allows no more";
+}
+
 /**
  * firn_gc_heap_alloc: (skip)
  * @heap: a heap
@@ -438,10 +454,8 @@ firn_gc_heap_alloc (FirnGcHeap *heap, FirnGcType *type, gsize size)
   if (G_UNLIKELY (cell == NULL) && size > MAX_CELL_SIZE)
     g_error ("Cannot allocate a %s: its size overflows", type->name);
   if (G_UNLIKELY (cell == NULL))
-    g_error ("Cannot allocate a %s of %zu bytes: the heap has %zu bytes in use, and %s", type->name,
-             size, heap->chunks.block_bytes,
-             firn_gc_get_limit (heap) != G_MAXSIZE ? "is at its limit or the system's"
-                                                   : "the system has no more");
+    g_error ("Cannot allocate %zu bytes for a cell (%s): the heap has %zu in use, and %s", size,
+             type->name, firn_gc_get_footprint (heap), name_obstacle (heap));
 
   return cell;
 }

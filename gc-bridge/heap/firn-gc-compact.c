@@ -264,11 +264,13 @@ move_cells (FirnGcHeap *heap)
     firn_gc_verify_note_contents (heap);
 }
 
-/* The peer must hold no addresses, so any collection of its own ends. Nothing moves if finalizers keep
+/* The peer must hold no addresses, so any collection of its own ends, and no finalizer may begin another. Nothing moves if finalizers keep
  * allocating. */
 void
 firn_gc_compact (FirnGcHeap *heap)
 {
+  G_GNUC_UNUSED g_autoptr (FirnInhibitor) inhibitor = heap->peer != NULL ? firn_inhibit () : NULL;
+
   if (heap->peer != NULL)
     heap->peer->interrupt (heap);
 

@@ -41,7 +41,7 @@ firn_gc_heap_new (void)
   heap->roots_callbacks = g_array_new (FALSE, FALSE, sizeof (FirnGcRootsCallback));
   heap->colours.tables = g_ptr_array_new ();
   heap->has_generations = TRUE;
-  heap->trigger = firn_gc_trigger_new_proportional (DEFAULT_PERCENT, DEFAULT_MIN_HEADROOM);
+  firn_gc_heap_set_trigger (heap, NULL);
   heap->limit = G_MAXSIZE;
   heap->short_at_descriptors = firn_descriptors_add_headroom (0);
   heap->budget_us = DEFAULT_BUDGET_US;
@@ -83,6 +83,19 @@ firn_gc_heap_new_in_region (gpointer start, gsize size)
   heap = firn_gc_heap_new ();
   heap->chunks.pages = pages;
   return heap;
+}
+
+static void
+free_trigger (FirnGcHeap *heap)
+{
+  FirnGcTrigger *trigger = g_steal_pointer (&heap->trigger);
+
+  if (trigger == NULL)
+    return;
+
+  trigger->is_taken = FALSE;
+  if (trigger->free != NULL)
+    trigger->free (trigger);
 }
 
 /* No memory is reused or given back meanwhile, so a finalizer may still use rooted cells. It may
@@ -129,19 +142,17 @@ firn_gc_heap_free (FirnGcHeap *heap)
       return;
     }
 
-  firn_gc_pressure_clear (&heap->pressure);
   firn_gc_source_detach (heap);
   if (heap->peer != NULL)
     heap->peer->on_ending (heap);
 
   finalize_everything (heap);
   firn_gc_background_stop (heap);
+  firn_gc_pressure_clear (&heap->pressure);
   if (heap->peer != NULL)
     heap->peer->free (heap);
 
-  if (heap->trigger->free != NULL)
-    heap->trigger->free (heap->trigger);
-
+  free_trigger (heap);
   firn_log_leave (&heap->log_client);
   firn_gc_chunks_clear (&heap->chunks);
   g_ptr_array_unref (heap->spaces);
@@ -266,7 +277,7 @@ firn_gc_heap_set_slice_budget (FirnGcHeap *heap, guint microseconds)
 /**
  * firn_gc_heap_set_trigger: (skip)
  * @heap: a heap
- * @trigger: (transfer full): the policy that is to size it
+ * @trigger: (transfer full) (nullable): the policy that is to size it, or `NULL` for the default
  *
  * Replaces the heap's trigger.
  */
@@ -274,12 +285,19 @@ void
 firn_gc_heap_set_trigger (FirnGcHeap *heap, FirnGcTrigger *trigger)
 {
   g_return_if_fail (heap != NULL && !heap->is_running);
-  g_return_if_fail (trigger != NULL && trigger != heap->trigger && trigger->get_heap_size != NULL);
+  g_return_if_fail (trigger == NULL || trigger->get_heap_size != NULL);
 
-  if (heap->trigger->free != NULL)
-    heap->trigger->free (heap->trigger);
+  if (trigger != NULL && trigger->is_taken)
+    {
+      g_critical ("A trigger serves one heap. Make another for each.");
+      return;
+    }
 
-  heap->trigger = trigger;
+  free_trigger (heap);
+  heap->trigger = trigger != NULL
+                      ? trigger
+                      : firn_gc_trigger_new_proportional (DEFAULT_PERCENT, DEFAULT_MIN_HEADROOM);
+  heap->trigger->is_taken = TRUE;
 }
 
 /**

@@ -196,6 +196,7 @@ typedef struct
 typedef struct
 {
   GHookList callbacks;
+  guint n_warnings; /* in progress */
   gint64 squeezed_until;
 
   char *system_root; /* or NULL */
@@ -326,6 +327,7 @@ void firn_gc_finish_sweeping (FirnGcHeap *heap);
 gboolean firn_gc_has_work (FirnGcHeap *heap);
 
 /* firn-gc-size.c */
+gsize firn_gc_get_own_limit (FirnGcHeap *heap);
 gsize firn_gc_get_limit (FirnGcHeap *heap);
 gsize firn_gc_get_target_size (FirnGcHeap *heap);
 gsize firn_gc_get_headroom (FirnGcHeap *heap);

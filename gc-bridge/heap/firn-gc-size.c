@@ -7,12 +7,12 @@
 #define MIN_SQUEEZED_HEADROOM ((gsize) 4 * 1024 * 1024)
 #define MIN_SPARE_BYTES ((gsize) 4 * 1024 * 1024)
 
+/* All but the control group's, which changes. */
 gsize
-firn_gc_get_limit (FirnGcHeap *heap)
+firn_gc_get_own_limit (FirnGcHeap *heap)
 {
   FirnGcTrigger *trigger = heap->trigger;
-  gsize limit =
-      MIN (heap->limit, heap->pressure.is_ceiling_hard ? heap->pressure.ceiling : G_MAXSIZE);
+  gsize limit = heap->limit;
 
   if (heap->chunks.pages.region != NULL)
     limit = MIN (limit, heap->chunks.pages.n_chunks *
@@ -23,6 +23,14 @@ firn_gc_get_limit (FirnGcHeap *heap)
     limit = MIN (limit, trigger->get_max_heap_size (trigger, heap));
 
   return limit;
+}
+
+gsize
+firn_gc_get_limit (FirnGcHeap *heap)
+{
+  gsize limit = firn_gc_get_own_limit (heap);
+
+  return heap->pressure.is_ceiling_hard ? MIN (limit, heap->pressure.ceiling) : limit;
 }
 
 static gsize

@@ -142,8 +142,11 @@ prepare (GSource *base, int *timeout)
   *timeout = -1;
   if (!may_work (source))
     return FALSE;
+  if (firn_gc_get_mode (heap) >= FIRN_RUN_RECORDING &&
+      firn_log_begin_iteration (&heap->log_client, g_source_get_context (base)))
+    return TRUE;
   if (firn_gc_get_mode (heap) == FIRN_RUN_REPLAYING)
-    return firn_log_has_turn_due (&heap->log_client);
+    return FALSE;
 
   if (!source->is_monitored && firn_gc_get_footprint (heap) >= MIN_MONITORED_BYTES &&
       heeds_monitor (heap))
@@ -181,7 +184,7 @@ dispatch (GSource *base, GSourceFunc callback, gpointer data)
 
   reasons = get_reasons (source);
   g_atomic_int_compare_and_exchange (&source->warning_level, (int) (reasons >> LEVEL_SHIFT), 0);
-  source->has_just_run = firn_gc_get_mode (source->heap) != FIRN_RUN_DETERMINISTIC;
+  source->has_just_run = firn_gc_get_mode (source->heap) == FIRN_RUN_NORMAL;
   if (reasons != 0 || firn_gc_get_mode (source->heap) == FIRN_RUN_REPLAYING)
     firn_log_give_turn (&source->heap->log_client, reasons);
 

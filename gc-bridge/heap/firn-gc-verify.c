@@ -9,6 +9,8 @@
 
 #define KEPT_BY_HOLDER "which had a holder but no root at an allocation"
 
+#define OR_MOVED ". If its type is movable, this may be an address from before a move."
+
 typedef struct
 {
   gpointer owner;
@@ -90,7 +92,8 @@ void
 firn_gc_verify_in_hand (FirnGcHeap *heap, gpointer cell, const char *taker)
 {
   if (!firn_gc_verify_is_cell (heap, cell) || is_freed (heap, cell))
-    g_error ("A %s is given %p, which is not a cell of its heap, or had no root at an allocation",
+    g_error ("A %s is given %p, which is not a cell of its heap, or had no root at an "
+             "allocation" OR_MOVED,
              taker, cell);
 
   if (heap->colours.has_gray && !firn_gc_is_blackening (heap) && firn_gc_cell_is_gray (cell))
@@ -121,8 +124,9 @@ void
 firn_gc_verify_store (FirnGcHeap *heap, gpointer owner, gpointer slot, gpointer value)
 {
   if (!firn_gc_verify_is_cell (heap, owner) || is_freed (heap, owner))
-    g_error ("firn_gc_set() stores into %p, which was freed: it had no root at an allocation",
-             owner);
+    g_error (
+        "firn_gc_set() stores into %p, which was freed: it had no root at an allocation" OR_MOVED,
+        owner);
   if (is_object_field (owner, slot))
     {
       g_critical (
@@ -175,7 +179,7 @@ follow_edge (gpointer *slot, const char *name, FirnGcEdgeKind kind, gpointer dat
   Walk *walk = data;
 
   if (!firn_gc_verify_is_cell (walk->heap, *slot))
-    g_error ("%s holds %p, which is not a cell of this heap, or was freed",
+    g_error ("%s holds %p, which is not a cell of this heap, or was freed" OR_MOVED,
              name_edge (walk->holder, name), *slot);
 
   if (kind == FIRN_GC_EDGE_WEAK)

@@ -61,7 +61,9 @@ firn_gc_pressure_warn (FirnGcHeap *heap, GMemoryMonitorWarningLevel level)
   Warning warning = { heap, level, FALSE };
 
   heap->n_calls_out++;
+  heap->pressure.n_warnings++;
   g_hook_list_marshal (&heap->pressure.callbacks, FALSE, call_back, &warning);
+  heap->pressure.n_warnings--;
   heap->n_calls_out--;
   return warning.was_heard;
 }
@@ -78,7 +80,7 @@ firn_gc_pressure_warn (FirnGcHeap *heap, GMemoryMonitorWarningLevel level)
 void
 firn_gc_heap_notify_pressure (FirnGcHeap *heap, GMemoryMonitorWarningLevel level)
 {
-  g_return_if_fail (heap != NULL);
+  g_return_if_fail (heap != NULL && level >= G_MEMORY_MONITOR_WARNING_LEVEL_LOW);
 
   firn_gc_pressure_warn (heap, level);
   heap->wants_release = TRUE;

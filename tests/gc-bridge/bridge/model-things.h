@@ -40,10 +40,10 @@ typedef struct
   int wrapper;            /* an object's latest */
   gboolean is_preserved;
   gboolean is_attached; /* a child */
+  int n_roots;
   FirnWeakRef *weak_ref;
   GWeakRef gobject_weak_ref;
 
-  int n_roots;
   gboolean is_reached;
   int n_finalized;
 } Record;

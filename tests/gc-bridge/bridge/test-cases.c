@@ -80,7 +80,7 @@ count_passes_to_free_chain (guint depth)
   guint64 n_markings, n_readings;
 
   firn_collect ();
-  assert_nodes (2 * depth);
+  assert_nodes ((gint64) 2 * depth);
 
   head = NULL;
   n_markings = heap_stats ().full_collections;

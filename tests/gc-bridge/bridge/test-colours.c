@@ -190,6 +190,59 @@ test_destroy_handler_takes_its_cells_back (void)
   g_assert_true (firn_gc_weak_get (weak) == taken_back && wrap (node) == taken_back->captured);
 }
 
+typedef struct
+{
+  gpointer captured;
+  char padding[56];
+} Moving;
+
+typedef Moving Busy;
+
+static void
+make_objects (Busy *cell)
+{
+  for (int i = 0; i < 100000; i++)
+    firn_unref (item_new ());
+}
+
+FIRN_GC_DEFINE_TYPE (Moving, FIRN_GC_MOVABLE, FIRN_GC_REF (captured))
+FIRN_GC_DEFINE_TYPE (Busy, FIRN_GC_FINALIZE (make_objects))
+
+static gint64
+read_clock (gpointer time)
+{
+  return *(gint64 *) time;
+}
+
+/* Those objects would bring slices, and a reading would note addresses that are about to change. */
+static void
+test_no_reading_within_a_compaction (void)
+{
+  g_autoptr (GPtrArray) handles = g_ptr_array_new_with_free_func (release_element);
+  gint64 time = 0;
+
+  firn_gc_heap_set_clock (heap, read_clock, &time);
+  for (int i = 0; i < 200000; i++)
+    g_ptr_array_add (handles, firn_gc_handle_new (firn_gc_new (heap, Moving)));
+  for (guint i = 0; i < handles->len; i++)
+    if (i % 4 != 0)
+      firn_clear (&handles->pdata[i]);
+
+  for (; heap_stats ().compactions == 0; time += G_TIME_SPAN_SECOND)
+    {
+      guint64 n_slices;
+
+      run_slices ();
+      firn_gc_new (heap, Busy);
+      n_slices = stats ().slices;
+      firn_gc_heap_run_slice (heap);
+      g_assert_cmpuint (stats ().slices - n_slices, <=,
+                        heap_stats ().compactions > 0 ? 4 : G_MAXUINT);
+    }
+
+  firn_gc_heap_set_clock (heap, NULL, NULL);
+}
+
 /* Returns how many live things the cycle collector looked at. */
 static guint64
 collect_beside_live_document (void)
@@ -308,6 +361,7 @@ main (int argc, char **argv)
   add_bridge_test ("/colours/freed-at-each-step", test_heap_is_freed_at_each_step);
   add_heap_test ("/colours/fickle-trigger", test_fickle_trigger);
   add_bridge_test ("/colours/taken-back", test_destroy_handler_takes_its_cells_back);
+  add_bridge_test ("/colours/compaction", test_no_reading_within_a_compaction);
   add_bridge_test ("/colours/live-document", test_live_document_blackens_what_it_holds);
   add_heap_test ("/colours/no-skipping", collect_with_no_skipping);
   add_bridge_test ("/colours/no-renewal", test_blackness_does_not_renew_itself);

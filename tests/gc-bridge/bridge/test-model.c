@@ -515,7 +515,8 @@ run_program (GRand *random)
 {
   memset (&model, 0, sizeof model);
   model.random = random;
-  model.kinds = g_rand_int (random) | g_rand_int (random) | 1U << CELL;
+  model.kinds = g_rand_int (random) | 1U << CELL;
+  model.kinds |= g_rand_int (random);
 
   heap = firn_gc_heap_new ();
   if (pick (2) == 0)

@@ -89,6 +89,43 @@ make_something (gboolean is_bridged)
     }
 }
 
+/* A deterministic run does not even depend on that. */
+static int
+count_iterations (void)
+{
+  return firn_get_run_mode () == FIRN_RUN_DETERMINISTIC ? g_random_int_range (1, 4)
+                                                        : g_rand_int_range (choices, 1, 4);
+}
+
+static Node *cycles[8];
+
+/* It allocates nothing, so only the loop's iterations tell its calls apart. */
+static gboolean
+drop_a_cycle (gpointer loop)
+{
+  note (n_nodes);
+  if (n_made == G_N_ELEMENTS (cycles))
+    {
+      g_main_loop_quit (loop);
+      return G_SOURCE_REMOVE;
+    }
+
+  g_object_unref (cycles[n_made++]);
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+run_timeouts (void)
+{
+  g_autoptr (GMainLoop) loop = g_main_loop_new (NULL, FALSE);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cycles); i++)
+    cycles[i] = make_node_ring (2);
+
+  g_timeout_add (100, drop_a_cycle, loop);
+  g_main_loop_run (loop);
+}
+
 static void
 run_program (gboolean is_bridged, guint n_rounds)
 {
@@ -110,7 +147,7 @@ run_program (gboolean is_bridged, guint n_rounds)
         make_something (is_bridged);
 
       g_usleep (g_random_int_range (0, 1000));
-      for (int i = g_random_int_range (1, 4); i > 0; i--)
+      for (int i = count_iterations (); i > 0; i--)
         g_main_context_iteration (NULL, FALSE);
 
       if (round % 16 == 0)
@@ -140,7 +177,9 @@ run_child (char **arguments)
   else if (g_str_equal (arguments[0], "replay"))
     firn_start_replay (arguments[1], &error);
 
-  if (error == NULL)
+  if (error == NULL && g_str_equal (arguments[2], "timeouts"))
+    run_timeouts ();
+  else if (error == NULL)
     run_program (g_str_equal (arguments[2], "bridged"), g_ascii_strtoull (arguments[3], NULL, 10));
   if (error == NULL && g_str_has_prefix (arguments[0], "re"))
     firn_finish_log (&error);
@@ -208,6 +247,12 @@ test_replay (gconstpointer kind)
 }
 
 static void
+test_timeouts (void)
+{
+  assert_same_runs ("record", "replay", "timeouts");
+}
+
+static void
 assert_replay_says (const char *kind, const char *n_rounds, const char *pattern)
 {
   g_autofree char *output = run ("replay", kind, n_rounds);
@@ -220,8 +265,9 @@ static void
 test_other_program (void)
 {
   g_free (run ("record", "plain", "20"));
-  assert_replay_says ("bridged", "20", "*run.log:*: The program does not match the log: that has*");
-  assert_replay_says ("plain", "0", "*run.log:*: The program does not match the log: that has*");
+  assert_replay_says ("bridged", "20",
+                      "*run.log:*: The program does not match the log. The log has*");
+  assert_replay_says ("plain", "0", "*run.log:*: The program does not match the log. The log has*");
 }
 
 static void
@@ -272,7 +318,8 @@ test_damaged_log (void)
   write_log (log, (gssize) strlen (log) - 3);
   assert_replay_says ("plain", "20", "*run.log:*: The log is damaged*");
   write_log (log, strstr (log, third_line) - log);
-  assert_replay_says ("plain", "20", "*run.log:3: The program does not match the log: that ends*");
+  assert_replay_says ("plain", "20",
+                      "*run.log:3: The program does not match the log. The log has: ended*");
   write_log ("", 0);
   assert_replay_says ("plain", "20", "*run.log:1: This is not a log*");
   write_log ("\xff\xfe"
@@ -291,6 +338,15 @@ test_unwritable_log (void)
   g_assert_cmpint (firn_get_run_mode (), ==, FIRN_RUN_NORMAL);
 }
 
+static void
+test_too_late (void)
+{
+  g_autoptr (GError) error = NULL;
+
+  g_assert_false (firn_start_recording ("/dev/null", &error));
+  g_assert_error (error, FIRN_REPLAY_ERROR, FIRN_REPLAY_ERROR_TOO_LATE);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -306,5 +362,7 @@ main (int argc, char **argv)
   g_test_add_func ("/replay/other-program", test_other_program);
   g_test_add_func ("/replay/damaged", test_damaged_log);
   add_test ("/replay/unwritable", test_unwritable_log);
+  g_test_add_func ("/replay/timeouts", test_timeouts);
+  add_heap_test ("/replay/too-late", test_too_late);
   return g_test_run ();
 }

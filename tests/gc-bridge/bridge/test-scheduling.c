@@ -110,7 +110,7 @@ test_busy_loop (void)
 static void
 test_loop_collects_and_rests (void)
 {
-  g_autoptr (Target) kept = listen_to_target (target_new ());
+  G_GNUC_UNUSED g_autoptr (Target) kept = listen_to_target (target_new ());
 
   drop_gobject_cycle ();
   run_until_at_rest (g_main_context_default ());

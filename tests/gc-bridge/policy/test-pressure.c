@@ -119,6 +119,42 @@ test_full_heap_is_an_error_and_no_livelock (void)
   g_assert_true (try_to_churn (200 * MIB));
 }
 
+static void
+replace_cache (FirnGcHeap *its_heap, GMemoryMonitorWarningLevel level, gpointer data)
+{
+  cache = make_list (5000);
+}
+
+static void
+test_callback_may_allocate (void)
+{
+  firn_gc_heap_set_limit (heap, 16 * MIB);
+  add_cache (0, G_MAXINT);
+  firn_gc_heap_add_pressure_callback (heap, replace_cache, NULL, NULL);
+  keep (&cache, 64 * MIB);
+  g_assert_cmpint (last_level, ==, CRITICAL);
+}
+
+/* Little is alive, but it holds every block. */
+static void
+test_room_after_futile_tries (void)
+{
+  Link *kept = NULL;
+  FIRN_GC_ROOTS (heap, kept);
+
+  kept = make_list (8 * MIB / sizeof (Link));
+  for (Link *link = kept; link != NULL; link = link->next)
+    for (int i = 0; i < 1023; i++)
+      firn_gc_set (link, next, link->next->next);
+
+  firn_gc_heap_set_limit (heap, 8 * MIB);
+  for (int i = 0; i < 8; i++)
+    g_assert_null (firn_gc_bytes_try_new (heap, 20000));
+
+  kept = NULL;
+  g_assert_nonnull (firn_gc_bytes_try_new (heap, 20000));
+}
+
 /* The monitor is looked for on another thread, so a warning is repeated until it is heard. */
 static void
 test_monitor (void)
@@ -226,6 +262,20 @@ test_others_count_but_not_their_caches (void)
 }
 
 static void
+test_group_gains_room (void)
+{
+  g_autofree char *path =
+      g_build_filename (g_get_user_cache_dir (), "sys/fs/cgroup/outer/memory.current", NULL);
+
+  enter_group_of_256_mib ();
+  write_file ("sys/fs/cgroup/outer/memory.current", "268000000\n");
+  g_assert_null (firn_gc_bytes_try_new (heap, 32 * MIB));
+
+  g_assert_true (g_file_set_contents (path, "0", -1, NULL));
+  g_assert_nonnull (firn_gc_bytes_try_new (heap, 32 * MIB));
+}
+
+static void
 test_version_1_in_a_container (void)
 {
   write_file ("proc/self/cgroup", "5:cpu,cpuacct:/other\n4:memory:/docker/abc\n0::/\n");
@@ -277,5 +327,8 @@ main (int argc, char **argv)
   add_heap_test ("/cgroup/version-1", test_version_1_in_a_container);
   add_heap_test ("/cgroup/swap", test_group_that_may_swap_is_no_limit);
   add_heap_test ("/cgroup/nonsense", test_no_group_or_nonsense);
+  add_heap_test ("/cgroup/gains-room", test_group_gains_room);
+  add_heap_test ("/pressure/callback-allocates", test_callback_may_allocate);
+  add_heap_test ("/pressure/after-futile-tries", test_room_after_futile_tries);
   return g_test_run ();
 }
