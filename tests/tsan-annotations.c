@@ -108,3 +108,10 @@ g_object_steal_data (GObject *object, const char *key)
   __tsan_acquire (&object->qdata);
   return data;
 }
+
+/* Looking for the system's monitor runs GIO's own threads, whose order cannot be told from here. */
+GMemoryMonitor *
+g_memory_monitor_dup_default (void)
+{
+  return NULL;
+}

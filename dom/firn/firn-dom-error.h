@@ -17,8 +17,13 @@ G_BEGIN_DECLS
  * @FIRN_DOM_ERROR_NOT_FOUND: the reference node is not a child of that parent
  * @FIRN_DOM_ERROR_INVALID_CHARACTER: XML cannot hold that name or text
  * @FIRN_DOM_ERROR_NAMESPACE: the prefix and the namespace do not go together
+ * @FIRN_DOM_ERROR_INDEX_SIZE: the offset is past the end of the text
+ * @FIRN_DOM_ERROR_XPATH: the expression is not XPath 1.0, or uses a prefix or a variable that is not bound
+ * @FIRN_DOM_ERROR_ENCODING: the encoding is unknown, or lacks a character that cannot be escaped
+ * @FIRN_DOM_ERROR_SCHEMA: the schema cannot be used
+ * @FIRN_DOM_ERROR_INVALID: the document does not follow the schema
  *
- * Why a document was refused, or an edit.
+ * Why a document was refused, or an edit or a query.
  */
 typedef enum
 {
@@ -29,6 +34,11 @@ typedef enum
   FIRN_DOM_ERROR_NOT_FOUND,
   FIRN_DOM_ERROR_INVALID_CHARACTER,
   FIRN_DOM_ERROR_NAMESPACE,
+  FIRN_DOM_ERROR_INDEX_SIZE,
+  FIRN_DOM_ERROR_XPATH,
+  FIRN_DOM_ERROR_ENCODING,
+  FIRN_DOM_ERROR_SCHEMA,
+  FIRN_DOM_ERROR_INVALID,
 } FirnDomError;
 
 /**
@@ -51,6 +61,13 @@ typedef enum
  * The most attributes on one element, namespace declarations included.
  */
 #define FIRN_DOM_MAX_ATTRIBUTES 10000
+
+/**
+ * FIRN_DOM_MAX_HTML_BYTES:
+ *
+ * The longest source that is parsed as HTML.
+ */
+#define FIRN_DOM_MAX_HTML_BYTES 1000000000
 
 FIRN_API GQuark firn_dom_error_quark (void);
 

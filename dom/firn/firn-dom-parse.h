@@ -14,4 +14,7 @@ FIRN_API FirnDomNode *firn_dom_parse_stream (GInputStream *stream,
                                              GCancellable *cancellable,
                                              GError **error);
 
+FIRN_API FirnDomNode *
+firn_dom_node_parse_fragment (FirnDomNode *context, const char *xml, GError **error);
+
 G_END_DECLS

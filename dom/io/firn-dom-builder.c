@@ -7,26 +7,10 @@
 
 #include <libxml/valid.h>
 
-/* libxml2's array has these five places for each attribute. The value is not terminated. */
-typedef struct
-{
-  const xmlChar *local;
-  const xmlChar *prefix;
-  const xmlChar *uri;
-  const xmlChar *value;
-  const xmlChar *value_end;
-} SaxAttribute;
-
-typedef struct
-{
-  const xmlChar *prefix;
-  const xmlChar *uri;
-} SaxNamespace;
-
 static guint
 get_line (const FirnDomParser *parser)
 {
-  return parser->context->input->line;
+  return MIN ((guint) parser->context->input->line, FIRN_DOM_MAX_LINE);
 }
 
 static inline const FirnDomName *
@@ -51,8 +35,11 @@ static inline void
 append_node (FirnDomParser *parser, FirnDomNode *node)
 {
   node->line = parser->depth > 0 ? parser->line : get_line (parser);
-  firn_dom_link (parser->parent, node, NULL);
   parser->n_nodes++;
+  if (G_LIKELY (parser->parent != NULL))
+    firn_dom_link (parser->parent, node, NULL);
+  else
+    firn_dom_records_begin (parser, node);
 }
 
 static inline void
@@ -104,7 +91,9 @@ firn_dom_builder_add_leaf (FirnDomParser *parser,
                            const xmlChar *data,
                            gsize length)
 {
-  if (check_length (parser, length, "A node is"))
+  if (parser->parent == NULL)
+    end_event (parser);
+  else if (check_length (parser, length, "A node is"))
     firn_dom_builder_add (parser, firn_dom_leaf_alloc (parser->tree, type, (const char *) name,
                                                        (const char *) data, length));
 }
@@ -120,18 +109,19 @@ add_text (void *context, const xmlChar *characters, int length)
   if (parser->text->len == 0)
     parser->text_line = parser->line;
 
-  firn_dom_write (parser->text, (const char *) characters, length);
+  if (G_LIKELY (parser->parent != NULL))
+    firn_dom_write (parser->text, (const char *) characters, length);
   end_event (parser);
 }
 
 static const char *
-get_declared_uri (const SaxNamespace *declaration)
+get_declared_uri (const FirnDomSaxNamespace *declaration)
 {
   return declaration->uri != NULL ? (const char *) declaration->uri : "";
 }
 
 static const FirnDomName *
-get_declaration_name (FirnDomParser *parser, const SaxNamespace *declaration)
+get_declaration_name (FirnDomParser *parser, const FirnDomSaxNamespace *declaration)
 {
   const xmlChar *uri = (const xmlChar *) FIRN_DOM_XMLNS_NAMESPACE;
   const xmlChar *xmlns = (const xmlChar *) "xmlns";
@@ -162,7 +152,7 @@ check_element (FirnDomParser *parser, gsize n_attributes, gsize value_bytes)
 }
 
 static gboolean
-is_legal_declaration (const SaxNamespace *declaration)
+is_legal_declaration (const FirnDomSaxNamespace *declaration)
 {
   const char *prefix = (const char *) declaration->prefix;
   const char *uri = get_declared_uri (declaration);
@@ -174,9 +164,9 @@ is_legal_declaration (const SaxNamespace *declaration)
 /* libxml2 does not hold what the DTD adds to the rules of namespaces. */
 static gboolean
 check_defaults (FirnDomParser *parser,
-                const SaxNamespace *namespaces,
+                const FirnDomSaxNamespace *namespaces,
                 int n_namespaces,
-                const SaxAttribute *defaults,
+                const FirnDomSaxAttribute *defaults,
                 int n_defaults)
 {
   gboolean are_legal = TRUE;
@@ -194,6 +184,34 @@ check_defaults (FirnDomParser *parser,
   return are_legal;
 }
 
+static inline FirnDomNode *
+make_element (FirnDomParser *parser,
+              const FirnDomName *name,
+              const FirnDomSaxNamespace *namespaces,
+              int n_namespaces,
+              const FirnDomSaxAttribute *attributes,
+              int n_attributes,
+              gsize value_bytes)
+{
+  gsize n_all = (gsize) n_namespaces + n_attributes;
+  gsize offset = n_all * sizeof (FirnDomAttribute);
+  FirnDomElement *element =
+      firn_dom_element_alloc (parser->tree, name, offset + value_bytes + n_all);
+
+  for (int i = 0; i < n_namespaces; i++)
+    offset = firn_dom_attribute_init (
+        element->parsed, i, offset, get_declaration_name (parser, &namespaces[i]),
+        get_declared_uri (&namespaces[i]), strlen (get_declared_uri (&namespaces[i])));
+  for (int i = 0; i < n_attributes; i++)
+    offset = firn_dom_attribute_init (
+        element->parsed, (gsize) n_namespaces + i, offset,
+        get_name (parser, attributes[i].uri, attributes[i].prefix, attributes[i].local),
+        (const char *) attributes[i].value, attributes[i].value_end - attributes[i].value);
+
+  element->parent.node.length = n_all;
+  return &element->parent.node;
+}
+
 static void
 start_element (void *context,
                const xmlChar *local,
@@ -206,19 +224,16 @@ start_element (void *context,
                const xmlChar **attribute_list)
 {
   FirnDomParser *parser = firn_dom_parser_enter (context);
-  const SaxNamespace *namespaces = (const SaxNamespace *) namespace_list;
-  const SaxAttribute *attributes = (const SaxAttribute *) attribute_list;
-  gsize n_all = (gsize) n_namespaces + n_attributes;
-  gsize offset = n_all * sizeof (FirnDomAttribute);
+  const FirnDomSaxNamespace *namespaces = (const FirnDomSaxNamespace *) namespace_list;
+  const FirnDomSaxAttribute *attributes = (const FirnDomSaxAttribute *) attribute_list;
   gsize value_bytes = 0;
-  FirnDomElement *element;
 
   for (int i = 0; i < n_namespaces; i++)
     value_bytes += strlen (get_declared_uri (&namespaces[i]));
   for (int i = 0; i < n_attributes; i++)
     value_bytes += attributes[i].value_end - attributes[i].value;
 
-  if (parser == NULL || !check_element (parser, n_all, value_bytes))
+  if (parser == NULL || !check_element (parser, (gsize) n_namespaces + n_attributes, value_bytes))
     return;
   if (n_namespaces + n_defaulted > 0 && parser->doctype != NULL &&
       !check_defaults (parser, namespaces, n_namespaces,
@@ -227,23 +242,18 @@ start_element (void *context,
     return;
 
   flush_text (parser);
-  element = firn_dom_element_alloc (parser->tree, get_name (parser, uri, prefix, local),
-                                    offset + value_bytes + n_all);
-  element->parent.node.length = n_all;
+  if (G_LIKELY (parser->request.record_name == NULL) ||
+      !firn_dom_records_skip (parser, prefix, local, namespaces, n_namespaces))
+    {
+      FirnDomNode *element =
+          make_element (parser, get_name (parser, uri, prefix, local), namespaces, n_namespaces,
+                        attributes, n_attributes, value_bytes);
 
-  for (int i = 0; i < n_namespaces; i++)
-    offset = firn_dom_attribute_init (
-        element->parsed, i, offset, get_declaration_name (parser, &namespaces[i]),
-        get_declared_uri (&namespaces[i]), strlen (get_declared_uri (&namespaces[i])));
-  for (int i = 0; i < n_attributes; i++)
-    offset = firn_dom_attribute_init (
-        element->parsed, (gsize) n_namespaces + i, offset,
-        get_name (parser, attributes[i].uri, attributes[i].prefix, attributes[i].local),
-        (const char *) attributes[i].value, attributes[i].value_end - attributes[i].value);
+      append_node (parser, element);
+      parser->parent = element;
+    }
 
-  append_node (parser, &element->parent.node);
   end_event (parser);
-  parser->parent = &element->parent.node;
   parser->depth++;
 }
 
@@ -251,14 +261,19 @@ static void
 end_element (void *context, const xmlChar *local, const xmlChar *prefix, const xmlChar *uri)
 {
   FirnDomParser *parser = firn_dom_parser_enter (context);
+  FirnDomNode *element;
 
   if (parser == NULL)
     return;
 
   flush_text (parser);
   end_event (parser);
-  parser->parent = parser->parent->parent;
+  element = parser->parent;
   parser->depth--;
+  if (G_LIKELY (element != NULL && element->parent != NULL))
+    parser->parent = element->parent;
+  else
+    firn_dom_records_end_element (parser);
 }
 
 static void

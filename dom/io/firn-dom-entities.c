@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Entities: none is ever fetched, none expands without bound, and none is lost in silence. */
+/* Entities: none is read but by a resolver, none expands without bound, and none is lost in silence. */
 
 #include "io/firn-dom-parser-private.h"
 
@@ -16,7 +16,8 @@ firn_dom_entities_charge (FirnDomParser *parser, gsize n_bytes)
 {
   parser->bytes_expanded += n_bytes;
   if (G_LIKELY (parser->bytes_expanded <=
-                EXPANSION_ALLOWANCE + EXPANSION_FACTOR * parser->bytes_read))
+                EXPANSION_ALLOWANCE +
+                    EXPANSION_FACTOR * (parser->bytes_read + parser->bytes_resolved)))
     return TRUE;
 
   firn_dom_parser_fail (
@@ -40,7 +41,23 @@ firn_dom_entities_check_attributes (FirnDomParser *parser)
   return FALSE;
 }
 
-/* libxml2 never learns that an entity is external, so no path through it can fetch one. It gets an
+static void
+declare_resolved (FirnDomParser *parser,
+                  const xmlChar *name,
+                  int type,
+                  const xmlChar *public_id,
+                  const xmlChar *system_id)
+{
+  g_autofree char *alias = firn_dom_resolver_add (
+      parser, type == XML_EXTERNAL_PARAMETER_ENTITY ? NULL : name, public_id, system_id);
+  xmlEntity *entity =
+      xmlAddDocEntity (parser->context->myDoc, name, type, NULL, (const xmlChar *) alias, NULL);
+
+  if (entity != NULL)
+    entity->URI = xmlCharStrdup (alias);
+}
+
+/* With no resolver, libxml2 never learns that an entity is external, so no path through it can fetch one. It gets an
  * empty internal one, which we mark. */
 static void
 declare_entity (void *context,
@@ -68,6 +85,12 @@ declare_entity (void *context,
                         : xmlGetDocEntity (parser->context->myDoc, name);
   if (entity != NULL)
     return;
+
+  if (is_external && parser->request.resolver != NULL)
+    {
+      declare_resolved (parser, name, type, public_id, system_id);
+      return;
+    }
 
   entity =
       xmlAddDocEntity (parser->context->myDoc, name,
@@ -141,7 +164,7 @@ expect_reference (xmlParserCtxt *context, FirnDomParser *parser, const xmlChar *
 
 #if LIBXML_VERSION >= 21300
   /* It reports none while it is substituting. keep_reference() turns that on again. */
-  xmlCtxtSetOptions (context, FIRN_DOM_OPTIONS & ~XML_PARSE_NOENT);
+  xmlCtxtSetOptions (context, parser->options & ~XML_PARSE_NOENT);
 #else
   /* An entity's own context would take it for a fatal error. */
   context->hasExternalSubset = parser->context->hasExternalSubset;
@@ -190,32 +213,13 @@ get_parameter_entity (void *context, const xmlChar *name)
 }
 
 static void
-warn_once (FirnDomParser *parser, const char *name)
-{
-  FirnDomDocument *document = parser->document;
-  g_autofree char *message = NULL;
-
-  if (parser->entities_warned_of == NULL)
-    {
-      parser->entities_warned_of = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-      document->warnings = g_ptr_array_new_null_terminated (1, g_free, TRUE);
-    }
-
-  if (!g_hash_table_add (parser->entities_warned_of, g_strdup (name)))
-    return;
-
-  message = g_strdup_printf (
-      "The entity “%s” is not declared in the document, and is kept as a reference", name);
-  g_ptr_array_add (document->warnings, firn_dom_parser_locate (parser, message));
-}
-
-static void
 keep_reference (void *context, const xmlChar *name)
 {
   FirnDomParser *parser = firn_dom_parser_enter (context);
 
 #if LIBXML_VERSION >= 21300
-  xmlCtxtSetOptions (context, FIRN_DOM_OPTIONS);
+  if (parser != NULL)
+    xmlCtxtSetOptions (context, parser->options);
 #else
   if (((xmlParserCtxt *) context)->instate == XML_PARSER_ATTRIBUTE_VALUE)
     return;
@@ -225,7 +229,8 @@ keep_reference (void *context, const xmlChar *name)
     return;
 
   g_clear_pointer (&parser->unknown_entity, g_free);
-  warn_once (parser, (const char *) name);
+  firn_dom_parser_warn_once (
+      parser, "The entity “%s” is not declared in the document, and is kept as a reference", name);
   firn_dom_builder_add_leaf (parser, FIRN_DOM_NODE_ENTITY_REFERENCE, name, (const xmlChar *) "", 0);
 }
 

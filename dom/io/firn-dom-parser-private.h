@@ -1,21 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Parsing is libxml2's, through SAX2. The callbacks are in three groups: content (the builder),
- * entities, and the internal subset. */
+ * entities, and the internal subset. HTML's are turned into the builder's. */
 
 #pragma once
 
-#include "tree/firn-dom-node-private.h"
+#include "libxml/firn-dom-libxml-private.h"
 
 #include <libxml/SAX2.h>
 #include <libxml/parser.h>
-
-/* HUGE lifts libxml2's limits, which differ by version; Firn keeps its own. */
-#if LIBXML_VERSION >= 21300
-#define FIRN_DOM_OPTIONS (XML_PARSE_NONET | XML_PARSE_NOENT | XML_PARSE_HUGE | XML_PARSE_NO_XXE)
-#else
-#define FIRN_DOM_OPTIONS (XML_PARSE_NONET | XML_PARSE_NOENT | XML_PARSE_HUGE)
-#endif
 
 #define FIRN_DOM_NAME_CACHE_SIZE 256
 
@@ -28,26 +21,59 @@ typedef struct
   const FirnDomName *name;
 } FirnDomCachedName;
 
+/* libxml2's array has these five places for each attribute. The value is not terminated. */
 typedef struct
 {
-  xmlParserCtxt *context; /* the document's; an entity may be parsed in another */
+  const xmlChar *local;
+  const xmlChar *prefix;
+  const xmlChar *uri;
+  const xmlChar *value;
+  const xmlChar *value_end;
+} FirnDomSaxAttribute;
+
+typedef struct
+{
+  const xmlChar *prefix;
+  const xmlChar *uri;
+} FirnDomSaxNamespace;
+
+/* What to parse, and how. The source is one of the first three. */
+typedef struct
+{
+  GFile *file;
+  GInputStream *stream;
+  GBytes *bytes;
   const char *name;
+  GCancellable *cancellable;
+  gboolean is_html;
+  int n_hidden_columns; /* of the first line */
+
+  FirnDomResolverFunc resolver;
+  gpointer resolver_data;
+  GFileProgressCallback progress;
+  gpointer progress_data;
+  const char *record_name;
+  FirnDomRecordFunc record_function;
+  gpointer record_data;
+} FirnDomRequest;
+
+typedef struct
+{
+  FirnDomRequest request;
+  xmlParserCtxt *context; /* the document's; an entity may be parsed in another */
+  int options;
   GError *error; /* the first; libxml2's own flag misses some */
   char *encoding_fault;
 
-  /* The source is one or the other. */
-  GInputStream *stream;
-  GCancellable *cancellable;
-  const char *bytes;
-  gsize n_bytes;
-
+  guint64 size; /* or 0 if it is not known */
   guint64 bytes_read;
   guint64 bytes_read_at_node;
   guint64 bytes_expanded;
+  guint64 bytes_resolved;
 
   FirnDomDocument *document;
   FirnDomTree *tree;
-  FirnDomNode *parent;
+  FirnDomNode *parent; /* NULL between records */
   guint depth;
   guint line; /* where the next node begins */
   guint text_line;
@@ -57,13 +83,38 @@ typedef struct
 
   FirnDomDoctype *doctype;
   GString *subset;
-  GHashTable *entities_warned_of;
+  GHashTable *warnings_given;
+  GPtrArray *externals;
   char *unknown_entity; /* one that has been looked up, and not kept as a node */
+  FirnDomNode *record;
+  GArray *outer_namespaces;
+  gboolean was_stopped; /* by the record function, and so with no fault */
 } FirnDomParser;
 
+FirnDomNode *firn_dom_parse (const FirnDomRequest *request, GError **error);
+int firn_dom_parser_read (void *parser, char *buffer, int size);
 void firn_dom_parser_fail (FirnDomParser *parser, FirnDomError code, const char *format, ...)
     G_GNUC_PRINTF (3, 4);
-char *firn_dom_parser_locate (FirnDomParser *parser, const char *message);
+void firn_dom_parser_warn_once (FirnDomParser *parser, const char *format, ...)
+    G_GNUC_PRINTF (2, 3);
+
+void firn_dom_html_parse (FirnDomParser *parser);
+
+gboolean firn_dom_records_skip (FirnDomParser *parser,
+                                const xmlChar *prefix,
+                                const xmlChar *local,
+                                const FirnDomSaxNamespace *namespaces,
+                                int n_namespaces);
+void firn_dom_records_begin (FirnDomParser *parser, FirnDomNode *element);
+void firn_dom_records_end_element (FirnDomParser *parser);
+
+void firn_dom_resolver_install (FirnDomParser *parser);
+char *firn_dom_resolver_add (FirnDomParser *parser,
+                             const xmlChar *name,
+                             const xmlChar *public_id,
+                             const xmlChar *system_id);
+gboolean firn_dom_resolver_open (const char *alias, xmlParserInputBuffer **buffer, gpointer parser);
+const char *firn_dom_resolver_get_uri (FirnDomParser *parser, const char *alias);
 
 void firn_dom_builder_install (xmlSAXHandler *sax);
 void firn_dom_builder_add_leaf (FirnDomParser *parser,

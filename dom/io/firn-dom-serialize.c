@@ -1,7 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
+/* Writing a tree as XML, in UTF-8. */
+
+#include "io/firn-dom-output-private.h"
 #include "io/firn-dom-writer-private.h"
-#include "tree/firn-dom-node-private.h"
+
+/* So that the output for a deep tree is not quadratic. */
+#define MAX_INDENTS 64
 
 /* A binding that an element has replaced, to be put back at its end tag. */
 typedef struct
@@ -18,6 +23,7 @@ typedef struct
   GHashTable *uris; /* by interned prefix */
   GArray *shadowed;
   gboolean allows_references;
+  FirnDomEncoder *encoder; /* or NULL */
 } Serializer;
 
 static const char *
@@ -58,6 +64,17 @@ unbind (Serializer *serializer, const FirnDomNode *element)
     }
 }
 
+static inline void
+write_value (const Serializer *serializer, const char *value)
+{
+  gsize start = serializer->out->len;
+
+  firn_dom_write_string (serializer->out, "=");
+  firn_dom_write_quoted (serializer->out, value);
+  if (G_UNLIKELY (serializer->encoder != NULL))
+    firn_dom_encoder_escape (serializer->encoder, serializer->out, start, FALSE);
+}
+
 /* Writes a declaration for the name's namespace, unless one is in scope. */
 static void
 declare_if_missing (Serializer *serializer, const FirnDomNode *element, const FirnDomName *name)
@@ -76,8 +93,7 @@ declare_if_missing (Serializer *serializer, const FirnDomNode *element, const Fi
 
   firn_dom_write_string (serializer->out, name->prefix != NULL ? " xmlns:" : " xmlns");
   firn_dom_write_string (serializer->out, name->prefix != NULL ? name->prefix : "");
-  firn_dom_write_string (serializer->out, "=");
-  firn_dom_write_quoted (serializer->out, name->uri != NULL ? name->uri : "");
+  write_value (serializer, name->uri != NULL ? name->uri : "");
   bind (serializer, element, name->prefix, name->uri);
 }
 
@@ -97,11 +113,10 @@ write_start_tag (Serializer *serializer, const FirnDomElement *element)
   firn_dom_write_string (out, "<");
   write_name (out, element->name);
 
-  for (guint i = 0; i < node->length; i++)
+  FIRN_DOM_FOR_EACH_ATTRIBUTE (node, attribute)
     {
-      const FirnDomAttribute *attribute = &firn_dom_element_get_attributes (element)[i];
       const FirnDomName *name = attribute->name;
-      const char *value = firn_dom_attribute_get_value (element, attribute);
+      const char *value = firn_dom_value_of (node, attribute);
 
       if (name->declares_namespace)
         bind (serializer, node, name->prefix != NULL ? name->local : NULL, value);
@@ -110,8 +125,7 @@ write_start_tag (Serializer *serializer, const FirnDomElement *element)
 
       firn_dom_write_string (out, " ");
       write_name (out, name);
-      firn_dom_write_string (out, "=");
-      firn_dom_write_quoted (out, value);
+      write_value (serializer, value);
     }
 
   if (element->name->prefix != NULL || element->name->uri != serializer->default_uri)
@@ -141,11 +155,41 @@ write_between (GString *out, const char *before, const char *content, const char
   firn_dom_write_string (out, after);
 }
 
+static inline void
+write_text (const Serializer *serializer, const FirnDomNode *node)
+{
+  gboolean is_cdata = node->type == FIRN_DOM_NODE_CDATA_SECTION;
+  gsize start = serializer->out->len;
+
+  if (is_cdata)
+    write_between (serializer->out, "<![CDATA[", firn_dom_leaf_get_data (node), "]]>");
+  else
+    firn_dom_write_text (serializer->out, firn_dom_leaf_get_data (node));
+
+  if (G_UNLIKELY (serializer->encoder != NULL))
+    firn_dom_encoder_escape (serializer->encoder, serializer->out, start, is_cdata);
+}
+
 static void
+write_attribute_node (const Serializer *serializer, FirnDomNode *node)
+{
+  const char *name = firn_dom_node_get_name (node);
+
+  if (name == NULL)
+    return;
+
+  write_between (serializer->out, "",
+                 node->type == FIRN_DOM_NODE_ATTRIBUTE ? ""
+                 : *name != '\0'                       ? "xmlns:"
+                                                       : "xmlns",
+                 name);
+  write_value (serializer, firn_dom_node_get_data (node));
+}
+
+static inline void
 write_opening (Serializer *serializer, const FirnDomNode *node)
 {
   GString *out = serializer->out;
-  const char *data = ((const FirnDomLeaf *) node)->data;
 
   switch ((FirnDomNodeType) node->type)
     {
@@ -153,10 +197,8 @@ write_opening (Serializer *serializer, const FirnDomNode *node)
       write_start_tag (serializer, (const FirnDomElement *) node);
       break;
     case FIRN_DOM_NODE_TEXT:
-      firn_dom_write_text (out, data);
-      break;
     case FIRN_DOM_NODE_CDATA_SECTION:
-      write_between (out, "<![CDATA[", data, "]]>");
+      write_text (serializer, node);
       break;
     case FIRN_DOM_NODE_ENTITY_REFERENCE:
       write_between (out, serializer->allows_references ? "&" : "&amp;",
@@ -164,18 +206,20 @@ write_opening (Serializer *serializer, const FirnDomNode *node)
       break;
     case FIRN_DOM_NODE_PROCESSING_INSTRUCTION:
       write_between (out, "<?", firn_dom_leaf_get_name (node), node->length > 0 ? " " : "");
-      write_between (out, "", data, "?>");
+      write_between (out, "", firn_dom_leaf_get_data (node), "?>");
       break;
     case FIRN_DOM_NODE_COMMENT:
-      write_between (out, "<!--", data, "-->");
-      break;
-    case FIRN_DOM_NODE_DOCUMENT:
-      write_between (out, "<?xml version=\"1.0\" encoding=\"UTF-8\"",
-                     ((const FirnDomDocument *) node)->is_standalone ? " standalone=\"yes\"" : "",
-                     "?>\n");
+      write_between (out, "<!--", firn_dom_leaf_get_data (node), "-->");
       break;
     case FIRN_DOM_NODE_DOCUMENT_TYPE:
       write_doctype (out, (const FirnDomDoctype *) node);
+      break;
+    case FIRN_DOM_NODE_ATTRIBUTE:
+    case FIRN_DOM_NODE_NAMESPACE:
+      write_attribute_node (serializer, (FirnDomNode *) node);
+      break;
+    case FIRN_DOM_NODE_DOCUMENT:
+    case FIRN_DOM_NODE_DOCUMENT_FRAGMENT:
       break;
     }
 }
@@ -201,31 +245,107 @@ write_closing (Serializer *serializer, const FirnDomNode *node)
 static void
 write_subtree (Serializer *serializer, const FirnDomNode *root)
 {
-  const FirnDomNode *document = root->type == FIRN_DOM_NODE_DOCUMENT ? root : NULL;
-  const FirnDomNode *node = root;
-
-  for (;;)
+  for (const FirnDomNode *node = root;; node = node->next)
     {
       write_opening (serializer, node);
-      if (firn_dom_first_child (node) != NULL)
-        {
-          node = firn_dom_first_child (node);
-          continue;
-        }
+      while (firn_dom_first_child (node) != NULL)
+        write_opening (serializer, node = firn_dom_first_child (node));
 
-      for (;; node = node->parent)
-        {
-          write_closing (serializer, node);
-          if (node == root)
-            return;
-          if (document != NULL && node->parent == document)
-            firn_dom_write_string (serializer->out, "\n");
-          if (node->next != NULL)
-            break;
-        }
+      write_closing (serializer, node);
+      while (node != root && node->next == NULL)
+        write_closing (serializer, node = node->parent);
 
-      node = node->next;
+      if (node == root)
+        return;
     }
+}
+
+/* A space between two elements on one line may well part two words, so it is not layout. */
+static gboolean
+is_layout (const FirnDomNode *node)
+{
+  const char *data = firn_dom_leaf_get_data (node);
+
+  return node->type == FIRN_DOM_NODE_TEXT && data[strspn (data, " \t\n")] == '\0' &&
+         (*data == '\0' || strchr (data, '\n') != NULL);
+}
+
+static gboolean
+can_indent (const FirnDomNode *node)
+{
+  gboolean has_markup = FALSE;
+
+  for (const FirnDomNode *child = firn_dom_first_child (node); child != NULL; child = child->next)
+    if (!firn_dom_is_text (child) && child->type != FIRN_DOM_NODE_ENTITY_REFERENCE)
+      has_markup = TRUE;
+    else if (!is_layout (child))
+      return FALSE;
+
+  return has_markup &&
+         (node->type != FIRN_DOM_NODE_ELEMENT ||
+          g_strcmp0 (firn_dom_value_of (node, firn_dom_find_attribute (node, "xml:space")),
+                     "preserve") != 0);
+}
+
+static void
+begin_line (GString *out, gsize depth)
+{
+  firn_dom_write_string (out, "\n");
+  for (gsize i = 0; i < MIN (depth, MAX_INDENTS); i++)
+    firn_dom_write_string (out, "  ");
+}
+
+static const FirnDomNode *
+skip_layout (const FirnDomNode *node)
+{
+  while (node != NULL && node->type == FIRN_DOM_NODE_TEXT)
+    node = node->next;
+
+  return node;
+}
+
+static void
+write_indented (Serializer *serializer, const FirnDomNode *root)
+{
+  gsize depth = 0;
+
+  for (const FirnDomNode *node = root;; node = skip_layout (node->next))
+    {
+      for (; can_indent (node); node = skip_layout (firn_dom_first_child (node)))
+        {
+          write_opening (serializer, node);
+          begin_line (serializer->out, ++depth);
+        }
+
+      write_subtree (serializer, node);
+      while (node != root && skip_layout (node->next) == NULL)
+        {
+          begin_line (serializer->out, --depth);
+          write_closing (serializer, node = node->parent);
+        }
+
+      if (node == root)
+        return;
+
+      begin_line (serializer->out, depth);
+    }
+}
+
+static void
+write_top (Serializer *serializer, const FirnDomNode *top, gboolean indents)
+{
+  void (*write) (Serializer *, const FirnDomNode *) = indents ? write_indented : write_subtree;
+
+  if (top->type != FIRN_DOM_NODE_DOCUMENT &&
+      !(top->type == FIRN_DOM_NODE_DOCUMENT_FRAGMENT && indents && can_indent (top)))
+    write (serializer, top);
+  else
+    for (const FirnDomNode *node = skip_layout (firn_dom_first_child (top)); node != NULL;
+         node = skip_layout (node->next))
+      {
+        write (serializer, node);
+        firn_dom_write_string (serializer->out, "\n");
+      }
 }
 
 /* A reference that an edit has parted from its doctype would be malformed, so it becomes text. */
@@ -237,36 +357,26 @@ allows_references (FirnDomDocument *document)
   return doctype != NULL && doctype->has_unread_declarations && !document->is_standalone;
 }
 
-/**
- * firn_dom_node_serialize:
- * @node: a node
- * @length: (out) (optional): the length of the result in bytes
- *
- * Writes a node and all within it as XML in UTF-8, declaring whatever namespaces are missing.
- * A document starts with an XML declaration.
- *
- * Returns: (transfer full): the XML
- */
-char *
-firn_dom_node_serialize (FirnDomNode *node, gsize *length)
+/* With an encoder, what that lacks is escaped wherever it can be. */
+GString *
+firn_dom_serialize (FirnDomNode *node, FirnDomWriteFlags flags, FirnDomEncoder *encoder)
 {
-  g_autoptr (GHashTable) uris = NULL;
-  g_autoptr (GArray) shadowed = NULL;
-  GString *out;
+  FirnDomDocument *document = firn_dom_document_of (node);
+  gboolean is_document = node->type == FIRN_DOM_NODE_DOCUMENT;
+  g_autoptr (GHashTable) uris = g_hash_table_new (NULL, NULL);
+  g_autoptr (GArray) shadowed = g_array_new (FALSE, FALSE, sizeof (Shadowed));
+  GString *out = g_string_sized_new (256);
 
-  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), NULL);
+  if (is_document || encoder != NULL)
+    {
+      write_between (out, "<?xml version=\"1.0\" encoding=\"",
+                     encoder != NULL ? encoder->name : "UTF-8", "\"");
+      write_between (out, "", is_document && document->is_standalone ? " standalone=\"yes\"" : "",
+                     "?>\n");
+    }
 
-  uris = g_hash_table_new (NULL, NULL);
-  shadowed = g_array_new (FALSE, FALSE, sizeof (Shadowed));
-  out = g_string_sized_new (256);
-
-  write_subtree (
-      &(Serializer){ out, NULL, uris, shadowed, allows_references (firn_dom_document_of (node)) },
-      node);
+  write_top (&(Serializer){ out, NULL, uris, shadowed, allows_references (document), encoder },
+             node, (flags & FIRN_DOM_WRITE_INDENT) != 0);
   firn_dom_write_terminator (out);
-
-  if (length != NULL)
-    *length = out->len;
-
-  return g_string_free (out, FALSE);
+  return out;
 }

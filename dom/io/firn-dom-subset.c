@@ -6,14 +6,14 @@
 #include "io/firn-dom-parser-private.h"
 #include "io/firn-dom-writer-private.h"
 
-/* What a parameter entity declares is left out, since the reference to it is kept. */
+/* What a parameter entity or the external subset declares is left out, since the reference to it is kept. */
 void
 firn_dom_subset_add (FirnDomParser *parser, const char *format, ...)
 {
   va_list arguments;
 
   parser->bytes_read_at_node = parser->bytes_read;
-  if (parser->context->inputNr > 1)
+  if (parser->context->inputNr > 1 || parser->context->inSubset != 1)
     return;
 
   va_start (arguments, format);
@@ -36,12 +36,8 @@ begin_doctype (void *context,
   /* libxml2 keeps the entities there. */
   xmlSAX2InternalSubset (context, name, public_id, system_id);
 
-  parser->doctype =
-      firn_dom_node_alloc (parser->tree, FIRN_DOM_NODE_DOCUMENT_TYPE, sizeof (FirnDomDoctype));
-  parser->doctype->name = g_strdup (name != NULL ? (const char *) name : "");
-  parser->doctype->public_id = g_strdup ((const char *) public_id);
-  parser->doctype->system_id = g_strdup ((const char *) system_id);
-  parser->doctype->has_unread_declarations = system_id != NULL;
+  parser->doctype = firn_dom_doctype_alloc (parser->tree, name != NULL ? (const char *) name : "",
+                                            (const char *) public_id, (const char *) system_id);
   firn_dom_builder_add (parser, &parser->doctype->node);
 }
 
@@ -86,6 +82,16 @@ write_attribute_type (GString *text, int type, const xmlEnumeration *choices)
 }
 
 static void
+declare_id (FirnDomDocument *document, const xmlChar *element, const xmlChar *name)
+{
+  if (document->id_attributes == NULL)
+    document->id_attributes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  if (!g_hash_table_contains (document->id_attributes, element))
+    g_hash_table_insert (document->id_attributes, g_strdup ((const char *) element),
+                         g_strdup ((const char *) name));
+}
+
+static void
 declare_attribute (void *context,
                    const xmlChar *element,
                    const xmlChar *name,
@@ -113,6 +119,8 @@ declare_attribute (void *context,
       firn_dom_write_quoted (text, (const char *) default_value);
     }
 
+  if (parser != NULL && type == XML_ATTRIBUTE_ID)
+    declare_id (parser->document, element, name);
   if (parser != NULL && firn_dom_entities_check_attributes (parser))
     firn_dom_subset_add (parser, "<!ATTLIST %s %s %s>", element, name, text->str);
 }

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/* User data and attachments. A tree holds its annexes as a chain, so that a collection can pause
- * between any two. Unlinking clears only the user data, so the tree stays whole for any code that
+/* What only a few nodes have. A tree holds its annexes as a chain, so that a collection can pause
+ * between any two. Unlinking clears only the user data and the callbacks' objects, so the tree stays whole for any code that
  * still has one of its nodes. */
 
-#include "tree/firn-dom-node-private.h"
+#include "events/firn-dom-watch-private.h"
 
 static gboolean
 is_surely_alive (FirnDomAnnex *annex)
@@ -12,11 +12,19 @@ is_surely_alive (FirnDomAnnex *annex)
   return annex->tree != NULL && firn_dom_tree_is_surely_alive (annex->tree);
 }
 
+static void
+free_weak_refs (GSList *weak_refs)
+{
+  g_slist_free_full (weak_refs, (GDestroyNotify) firn_weak_ref_unref);
+}
+
 FIRN_DEFINE_CLASS (FirnDomAnnex,
                    annex,
                    FIRN_GOBJECT_REF (user_data),
                    FIRN_KEPT_REF (attachments),
+                   FIRN_KEPT_REF (watches),
                    FIRN_KEPT_REF (next),
+                   FIRN_OWNED (attribute_nodes, free_weak_refs),
                    FIRN_CAN_SKIP_IN_CC (is_surely_alive))
 
 /* Takes over the caller's reference. */
@@ -29,6 +37,7 @@ join_chain (FirnDomAnnex *annex, FirnDomTree *tree)
   if (annex->next != NULL)
     annex->next->link = &annex->next;
   tree->annexes = annex;
+  tree->observed |= annex->observed;
 }
 
 /* Gives the chain's reference to the caller. */
@@ -54,14 +63,15 @@ firn_dom_annex_remove (FirnDomNode *node)
 {
   g_autoptr (FirnDomAnnex) annex = node->annex;
 
+  firn_dom_watches_orphan (annex->watches);
   node->tree = annex->tree;
   node->has_annex = FALSE;
   leave_chain (annex);
 }
 
 /* With collection inhibited. */
-static FirnDomAnnex *
-ensure_annex (FirnDomNode *node)
+FirnDomAnnex *
+firn_dom_annex_ensure (FirnDomNode *node)
 {
   if (!node->has_annex)
     {
@@ -75,10 +85,11 @@ ensure_annex (FirnDomNode *node)
   return node->annex;
 }
 
-static void
-remove_if_empty (FirnDomNode *node)
+void
+firn_dom_annex_remove_if_empty (FirnDomNode *node)
 {
-  if (node->has_annex && node->annex->user_data == NULL && node->annex->attachments == NULL)
+  if (node->has_annex && node->annex->user_data == NULL && node->annex->attachments == NULL &&
+      node->annex->watches == NULL && node->annex->attribute_nodes == NULL)
     firn_dom_annex_remove (node);
 }
 
@@ -91,8 +102,8 @@ firn_dom_annex_get_attachments (FirnDomNode *node)
 void
 firn_dom_annex_set_attachments (FirnDomNode *node, FirnAttachment *first)
 {
-  ensure_annex (node)->attachments = first;
-  remove_if_empty (node);
+  firn_dom_annex_ensure (node)->attachments = first;
+  firn_dom_annex_remove_if_empty (node);
 }
 
 /**
@@ -109,15 +120,15 @@ firn_dom_node_set_user_data (FirnDomNode *node, gpointer object)
   FirnInhibitor *inhibitor;
   gpointer old_object;
 
-  g_return_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node));
+  g_return_if_fail (FIRN_DOM_IS_THIS_THREADS (node));
   g_return_if_fail (object == NULL || firn_any_claim (object));
 
   inhibitor = firn_dom_begin_edit (node);
 
   old_object = node->has_annex ? g_steal_pointer (&node->annex->user_data) : NULL;
   if (object != NULL)
-    ensure_annex (node)->user_data = firn_any_ref (object);
-  remove_if_empty (node);
+    firn_dom_annex_ensure (node)->user_data = firn_any_ref (object);
+  firn_dom_annex_remove_if_empty (node);
 
   /* The edit is complete, so a GObject's dispose may use the tree. */
   g_clear_pointer (&old_object, firn_any_unref);
@@ -135,7 +146,7 @@ firn_dom_node_set_user_data (FirnDomNode *node, gpointer object)
 gpointer
 firn_dom_node_get_user_data (FirnDomNode *node)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (node), NULL);
 
   return node->has_annex ? node->annex->user_data : NULL;
 }

@@ -24,7 +24,7 @@ firn_dom_node_create_element (FirnDomNode *document,
   g_autoptr (FirnDomTree) tree = NULL;
   const FirnDomName *interned;
 
-  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (document, DOCUMENT), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_KIND (document, DOCUMENT), NULL);
   g_return_val_if_fail (name != NULL, NULL);
 
   interned =
@@ -36,16 +36,16 @@ firn_dom_node_create_element (FirnDomNode *document,
   return firn_dom_tree_plant (tree, &firn_dom_element_alloc (tree, interned, 0)->parent.node);
 }
 
-static FirnDomNode *
-create_leaf (FirnDomNode *document,
-             FirnDomNodeType type,
-             const char *name,
-             const char *data,
-             GError **error)
+FirnDomNode *
+firn_dom_create_leaf (FirnDomNode *document,
+                      FirnDomNodeType type,
+                      const char *name,
+                      const char *data,
+                      GError **error)
 {
   g_autoptr (FirnDomTree) tree = NULL;
 
-  if (!firn_dom_check_text (data, error))
+  if (!firn_dom_check_text (data, error) || !firn_dom_check_delimiters (type, data, error))
     return NULL;
 
   tree = firn_dom_tree_new (document);
@@ -72,10 +72,10 @@ refuse (const char *message, GError **error)
 FirnDomNode *
 firn_dom_node_create_text (FirnDomNode *document, const char *data, GError **error)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (document, DOCUMENT), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_KIND (document, DOCUMENT), NULL);
   g_return_val_if_fail (data != NULL, NULL);
 
-  return create_leaf (document, FIRN_DOM_NODE_TEXT, NULL, data, error);
+  return firn_dom_create_leaf (document, FIRN_DOM_NODE_TEXT, NULL, data, error);
 }
 
 /**
@@ -91,13 +91,10 @@ firn_dom_node_create_text (FirnDomNode *document, const char *data, GError **err
 FirnDomNode *
 firn_dom_node_create_cdata_section (FirnDomNode *document, const char *data, GError **error)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (document, DOCUMENT), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_KIND (document, DOCUMENT), NULL);
   g_return_val_if_fail (data != NULL, NULL);
 
-  if (strstr (data, "]]>") != NULL || strchr (data, '\r') != NULL)
-    return refuse ("A CDATA section cannot hold “]]>” or a carriage return", error);
-
-  return create_leaf (document, FIRN_DOM_NODE_CDATA_SECTION, NULL, data, error);
+  return firn_dom_create_leaf (document, FIRN_DOM_NODE_CDATA_SECTION, NULL, data, error);
 }
 
 /**
@@ -113,13 +110,10 @@ firn_dom_node_create_cdata_section (FirnDomNode *document, const char *data, GEr
 FirnDomNode *
 firn_dom_node_create_comment (FirnDomNode *document, const char *data, GError **error)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (document, DOCUMENT), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_KIND (document, DOCUMENT), NULL);
   g_return_val_if_fail (data != NULL, NULL);
 
-  if (strstr (data, "--") != NULL || g_str_has_suffix (data, "-"))
-    return refuse ("A comment cannot hold “--” or end in “-”", error);
-
-  return create_leaf (document, FIRN_DOM_NODE_COMMENT, NULL, data, error);
+  return firn_dom_create_leaf (document, FIRN_DOM_NODE_COMMENT, NULL, data, error);
 }
 
 /**
@@ -139,13 +133,66 @@ firn_dom_node_create_processing_instruction (FirnDomNode *document,
                                              const char *data,
                                              GError **error)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (document, DOCUMENT), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_KIND (document, DOCUMENT), NULL);
   g_return_val_if_fail (target != NULL && data != NULL, NULL);
 
   if (!firn_dom_check_name (target, error))
     return NULL;
-  if (g_ascii_strcasecmp (target, "xml") == 0 || strstr (data, "?>") != NULL)
-    return refuse ("A processing instruction cannot have the target “xml” or hold “?>”", error);
+  if (g_ascii_strcasecmp (target, "xml") == 0)
+    return refuse ("A processing instruction cannot have the target “xml”", error);
 
-  return create_leaf (document, FIRN_DOM_NODE_PROCESSING_INSTRUCTION, target, data, error);
+  return firn_dom_create_leaf (document, FIRN_DOM_NODE_PROCESSING_INSTRUCTION, target, data, error);
+}
+
+/**
+ * firn_dom_node_create_document_fragment:
+ * @document: a document
+ *
+ * Makes an empty fragment. Inserting one inserts its children instead.
+ *
+ * Returns: (transfer full): the fragment
+ */
+FirnDomNode *
+firn_dom_node_create_document_fragment (FirnDomNode *document)
+{
+  g_autoptr (FirnDomTree) tree = NULL;
+
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_KIND (document, DOCUMENT), NULL);
+
+  tree = firn_dom_tree_new (document);
+  return firn_dom_tree_plant (
+      tree, firn_dom_node_alloc (tree, FIRN_DOM_NODE_DOCUMENT_FRAGMENT, sizeof (FirnDomParent)));
+}
+
+/**
+ * firn_dom_node_create_doctype:
+ * @document: a document
+ * @name: the root element's qualified name
+ * @public_id: (nullable): the DTD's public identifier
+ * @system_id: (nullable): its system identifier
+ * @error: return location for an error
+ *
+ * Makes a doctype that is not yet attached.
+ *
+ * Returns: (transfer full): the node, or `NULL` on failure
+ */
+FirnDomNode *
+firn_dom_node_create_doctype (FirnDomNode *document,
+                              const char *name,
+                              const char *public_id,
+                              const char *system_id,
+                              GError **error)
+{
+  g_autoptr (FirnDomTree) tree = NULL;
+
+  FirnDomDoctype *doctype;
+
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_KIND (document, DOCUMENT) && name != NULL, NULL);
+
+  if (!firn_dom_check_doctype (name, public_id, system_id, error))
+    return NULL;
+
+  tree = firn_dom_tree_new (document);
+  doctype = firn_dom_doctype_alloc (tree, name, public_id, system_id);
+  return firn_dom_tree_plant (tree, &doctype->node);
 }

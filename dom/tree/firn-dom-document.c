@@ -42,7 +42,7 @@ find_child (FirnDomNode *parent, FirnDomNodeType type)
 FirnDomNode *
 firn_dom_node_get_document_element (FirnDomNode *document)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (document, DOCUMENT), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_KIND (document, DOCUMENT), NULL);
 
   return find_child (document, FIRN_DOM_NODE_ELEMENT);
 }
@@ -58,7 +58,7 @@ firn_dom_node_get_document_element (FirnDomNode *document)
 FirnDomNode *
 firn_dom_node_get_doctype (FirnDomNode *document)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (document, DOCUMENT), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_KIND (document, DOCUMENT), NULL);
 
   return find_child (document, FIRN_DOM_NODE_DOCUMENT_TYPE);
 }
@@ -67,7 +67,8 @@ firn_dom_node_get_doctype (FirnDomNode *document)
  * firn_dom_node_get_warnings:
  * @document: a document
  *
- * Gets the parser's warnings: one for each entity that it had to leave as a reference.
+ * Gets the parser's warnings: one for each entity that it had to leave as a reference, and each name
+ * or kind of text in HTML that it had to change.
  *
  * Returns: (array zero-terminated=1) (transfer none): messages, each with its place
  */
@@ -77,7 +78,7 @@ firn_dom_node_get_warnings (FirnDomNode *document)
   static const char *const none[] = { NULL };
   GPtrArray *warnings;
 
-  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (document, DOCUMENT), none);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_KIND (document, DOCUMENT), none);
 
   warnings = ((FirnDomDocument *) document)->warnings;
   return warnings != NULL ? (const char *const *) warnings->pdata : none;
@@ -94,7 +95,7 @@ firn_dom_node_get_warnings (FirnDomNode *document)
 const char *
 firn_dom_node_get_public_id (FirnDomNode *doctype)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (doctype, DOCUMENT_TYPE), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_KIND (doctype, DOCUMENT_TYPE), NULL);
 
   return ((FirnDomDoctype *) doctype)->public_id;
 }
@@ -103,14 +104,14 @@ firn_dom_node_get_public_id (FirnDomNode *doctype)
  * firn_dom_node_get_system_id:
  * @doctype: a doctype
  *
- * Gets the system identifier of the external DTD, which is never read.
+ * Gets the system identifier of the external DTD.
  *
  * Returns: (nullable): the identifier
  */
 const char *
 firn_dom_node_get_system_id (FirnDomNode *doctype)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (doctype, DOCUMENT_TYPE), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_KIND (doctype, DOCUMENT_TYPE), NULL);
 
   return ((FirnDomDoctype *) doctype)->system_id;
 }
@@ -126,7 +127,7 @@ firn_dom_node_get_system_id (FirnDomNode *doctype)
 const char *
 firn_dom_node_get_internal_subset (FirnDomNode *doctype)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (doctype, DOCUMENT_TYPE), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_KIND (doctype, DOCUMENT_TYPE), NULL);
 
   return ((FirnDomDoctype *) doctype)->internal_subset;
 }

@@ -2,12 +2,19 @@
 
 /* Inserting and removing nodes. */
 
-#include "tree/firn-dom-node-private.h"
+#include "events/firn-dom-watch-private.h"
 
 static void
 unlink_node (FirnDomNode *node)
 {
   FirnDomNode **first = &((FirnDomParent *) node->parent)->first_child;
+  FirnDomDocument *document = firn_dom_document_of (node);
+
+  document->n_removals++;
+  if (document->iterators.length > 0)
+    firn_dom_iterators_step_aside (document, node);
+  if (firn_dom_may_be_observed (node))
+    firn_dom_note_child_change (node, FALSE);
 
   (node->next != NULL ? node->next : *first)->previous = node->previous;
   if (node == *first)
@@ -18,13 +25,19 @@ unlink_node (FirnDomNode *node)
   node->parent = node->next = node->previous = NULL;
 }
 
-/* Makes the node the root of a tree. The caller has inhibited the collector. */
-static void
-detach (FirnDomNode *node)
+/* Makes the node the root of a tree, if it is not. */
+void
+firn_dom_detach (FirnDomNode *node)
 {
-  g_autoptr (FirnDomTree) tree = firn_ref (firn_dom_tree_of (node));
-  g_autoptr (FirnDomTree) spare = firn_dom_tree_new (NULL);
+  g_autoptr (FirnDomTree) tree = NULL;
+  g_autoptr (FirnDomTree) spare = NULL;
 
+  if (node->parent == NULL)
+    return;
+
+  tree = firn_ref (firn_dom_tree_of (node));
+  spare = firn_dom_tree_new (NULL);
+  firn_dom_ids_update_subtree (node, -1);
   unlink_node (node);
   firn_dom_tree_split (tree, node, spare);
 }
@@ -35,8 +48,8 @@ adopt_name (FirnDomDocument *document, const FirnDomName *name)
   return firn_dom_names_intern (&document->names, name->uri, name->prefix, name->local);
 }
 
-static void
-adopt_names (FirnDomDocument *document, FirnDomNode *root)
+void
+firn_dom_adopt_names (FirnDomDocument *document, FirnDomNode *root)
 {
   for (FirnDomNode *node = root; node != NULL; node = firn_dom_following (node, root))
     if (node->type == FIRN_DOM_NODE_ELEMENT)
@@ -50,6 +63,20 @@ adopt_names (FirnDomDocument *document, FirnDomNode *root)
       }
 }
 
+/* For the root of a detached tree. */
+static void
+change_document (FirnDomNode *root, FirnDomDocument *document)
+{
+  FirnDomDocument *old_document = firn_dom_document_of (root);
+
+  if (old_document == document)
+    return;
+
+  firn_dom_adopt_names (document, root);
+  firn_set (&firn_dom_tree_of (root)->document, &document->parent.node);
+  firn_dom_iterators_follow_adoption (old_document);
+}
+
 /* Brings the root of another tree into the parent's, ready to be linked. */
 static void
 bring_in (FirnDomNode *parent, FirnDomNode *node)
@@ -57,94 +84,51 @@ bring_in (FirnDomNode *parent, FirnDomNode *node)
   g_autoptr (FirnDomTree) tree = firn_ref (firn_dom_tree_of (parent));
   g_autoptr (FirnDomTree) other = firn_ref (firn_dom_tree_of (node));
 
-  if (firn_dom_document_of (node) != firn_dom_document_of (parent))
-    adopt_names (firn_dom_document_of (parent), node);
-
+  change_document (node, firn_dom_document_of (parent));
   firn_dom_tree_join (tree, other);
 }
 
-static gboolean
-is_inclusive_ancestor (const FirnDomNode *ancestor, const FirnDomNode *node)
+static void
+insert_one (FirnDomNode *parent, FirnDomNode *unheld, FirnDomNode *child)
 {
-  if (firn_dom_first_child (ancestor) == NULL ||
-      firn_dom_tree_of (ancestor) != firn_dom_tree_of (node))
-    return ancestor == node;
+  g_autoptr (FirnDomNode) node = firn_ref (unheld);
+  gboolean is_from_outside = firn_dom_tree_of (node) != firn_dom_tree_of (parent);
 
-  while (node != NULL && node != ancestor)
-    node = node->parent;
-
-  return node != NULL;
-}
-
-static const char *
-find_document_fault (const FirnDomNode *document, const FirnDomNode *node, const FirnDomNode *child)
-{
-  gboolean comes_before = FALSE;
-
-  if (node->type == FIRN_DOM_NODE_COMMENT || node->type == FIRN_DOM_NODE_PROCESSING_INSTRUCTION)
-    return NULL;
-  if (node->type != FIRN_DOM_NODE_ELEMENT && node->type != FIRN_DOM_NODE_DOCUMENT_TYPE)
-    return "Text cannot stand outside the root element";
-
-  for (const FirnDomNode *other = firn_dom_first_child (document); other != NULL;
-       other = other->next)
+  if (!is_from_outside)
+    unlink_node (node);
+  else
     {
-      comes_before |= other == child;
-      if (other != node && other->type == node->type)
-        return "A document has only one root element and one doctype";
-      if (other != node &&
-          other->type == (comes_before ? FIRN_DOM_NODE_DOCUMENT_TYPE : FIRN_DOM_NODE_ELEMENT))
-        return "The doctype must come before the root element";
+      firn_dom_detach (node);
+      bring_in (parent, node);
     }
 
-  return NULL;
+  firn_dom_link (parent, node, child);
+  if (is_from_outside)
+    firn_dom_ids_update_subtree (node, 1);
+  if (firn_dom_may_be_observed (parent))
+    firn_dom_note_child_change (node, TRUE);
 }
 
-static const char *
-find_hierarchy_fault (const FirnDomNode *parent, const FirnDomNode *node, const FirnDomNode *child)
+void
+firn_dom_insert (FirnDomNode *parent, FirnDomNode *node, FirnDomNode *child)
 {
-  if (!firn_dom_can_have_children (parent))
-    return "Only elements and documents have children";
-  if (node->type == FIRN_DOM_NODE_DOCUMENT)
-    return "A document cannot be a child";
-  if (is_inclusive_ancestor (node, parent))
-    return "A node cannot go inside itself";
-  if (parent->type == FIRN_DOM_NODE_DOCUMENT)
-    return find_document_fault (parent, node, child);
+  g_autoptr (FirnDomNode) held = firn_ref (parent);
 
-  return node->type == FIRN_DOM_NODE_DOCUMENT_TYPE ? "A doctype cannot go inside an element" : NULL;
-}
+  if (node->type != FIRN_DOM_NODE_DOCUMENT_FRAGMENT)
+    insert_one (held, node, node != child ? child : node->next);
 
-static gboolean
-check_insertion (const FirnDomNode *parent,
-                 const FirnDomNode *node,
-                 const FirnDomNode *child,
-                 GError **error)
-{
-  const char *fault;
-
-  if (child != NULL && child->parent != parent)
-    {
-      g_set_error_literal (error, FIRN_DOM_ERROR, FIRN_DOM_ERROR_NOT_FOUND,
-                           "The node to insert before is not a child of this parent");
-      return FALSE;
-    }
-
-  fault = find_hierarchy_fault (parent, node, child);
-  if (fault != NULL)
-    g_set_error_literal (error, FIRN_DOM_ERROR, FIRN_DOM_ERROR_HIERARCHY, fault);
-
-  return fault == NULL;
+  while (node->type == FIRN_DOM_NODE_DOCUMENT_FRAGMENT && firn_dom_first_child (node) != NULL)
+    insert_one (held, firn_dom_first_child (node), child);
 }
 
 /**
  * firn_dom_node_insert_before:
- * @parent: an element or a document
+ * @parent: an element, a document or a fragment
  * @node: the node to insert, which leaves its old place and, if need be, its old document
  * @child: (nullable): the child to insert before, or `NULL` to append
  * @error: return location for an error
  *
- * Inserts a node. The caller keeps its own reference. This is a safe point.
+ * Inserts a node, or a fragment's children. The caller keeps its own reference. This is a safe point.
  *
  * Returns: `TRUE` on success; on failure nothing has changed
  */
@@ -156,34 +140,22 @@ firn_dom_node_insert_before (FirnDomNode *parent,
 {
   FirnInhibitor *inhibitor;
 
-  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (parent), FALSE);
-  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), FALSE);
-  g_return_val_if_fail (child == NULL || FIRN_DOM_IS_THIS_THREADS_NODE (child), FALSE);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (parent), FALSE);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (node), FALSE);
+  g_return_val_if_fail (child == NULL || FIRN_DOM_IS_THIS_THREADS (child), FALSE);
 
-  if (!check_insertion (parent, node, child, error))
+  if (!firn_dom_check_insertion (parent, node, child, FALSE, error))
     return FALSE;
-  if (node == child)
-    return TRUE;
 
   inhibitor = firn_dom_begin_edit (node);
-
-  if (firn_dom_tree_of (node) == firn_dom_tree_of (parent))
-    unlink_node (node);
-  else
-    {
-      if (node->parent != NULL)
-        detach (node);
-      bring_in (parent, node);
-    }
-
-  firn_dom_link (parent, node, child);
+  firn_dom_insert (parent, node, child);
   firn_dom_end_edit (node, inhibitor);
   return TRUE;
 }
 
 /**
  * firn_dom_node_append_child:
- * @parent: an element or a document
+ * @parent: an element, a document or a fragment
  * @node: the node to append
  * @error: return location for an error
  *
@@ -209,12 +181,73 @@ firn_dom_node_remove (FirnDomNode *node)
 {
   FirnInhibitor *inhibitor;
 
-  g_return_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node));
-
-  if (node->parent == NULL)
-    return;
+  g_return_if_fail (FIRN_DOM_IS_THIS_THREADS (node));
 
   inhibitor = firn_dom_begin_edit (node);
-  detach (node);
+  firn_dom_detach (node);
   firn_dom_end_edit (node, inhibitor);
+}
+
+/**
+ * firn_dom_node_replace_child:
+ * @parent: an element, a document or a fragment
+ * @node: the node to insert
+ * @child: the child to remove
+ * @error: return location for an error
+ *
+ * Puts a node, or a fragment's children, in a child's place. This is a safe point.
+ *
+ * Returns: `TRUE` on success; on failure nothing has changed
+ */
+gboolean
+firn_dom_node_replace_child (FirnDomNode *parent,
+                             FirnDomNode *node,
+                             FirnDomNode *child,
+                             GError **error)
+{
+  FirnInhibitor *inhibitor;
+
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (parent), FALSE);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (node), FALSE);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (child), FALSE);
+
+  if (!firn_dom_check_insertion (parent, node, child, TRUE, error))
+    return FALSE;
+
+  inhibitor = firn_dom_begin_edit (node);
+  firn_dom_insert (parent, node, child);
+  if (child != node)
+    firn_dom_detach (child);
+  firn_dom_end_edit (node, inhibitor);
+  return TRUE;
+}
+
+/**
+ * firn_dom_node_adopt:
+ * @document: a document
+ * @node: a node of any document
+ * @error: return location for an error
+ *
+ * Removes a node from its parent, and makes it and all within it this document's. Inserting does that
+ * by itself. This is a safe point.
+ *
+ * Returns: `TRUE`, unless the node is a document or an attribute
+ */
+gboolean
+firn_dom_node_adopt (FirnDomNode *document, FirnDomNode *node, GError **error)
+{
+  FirnInhibitor *inhibitor;
+
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_KIND (document, DOCUMENT), FALSE);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (node), FALSE);
+
+  if (node->type == FIRN_DOM_NODE_DOCUMENT || firn_dom_is_attribute_node (node))
+    return firn_dom_refuse (error, FIRN_DOM_ERROR_HIERARCHY,
+                            "A document or an attribute cannot be adopted");
+
+  inhibitor = firn_dom_begin_edit (node);
+  firn_dom_detach (node);
+  change_document (node, (FirnDomDocument *) document);
+  firn_dom_end_edit (node, inhibitor);
+  return TRUE;
 }

@@ -30,10 +30,21 @@ equal_names (gconstpointer data_a, gconstpointer data_b)
          g_strcmp0 (a->uri, b->uri) == 0;
 }
 
+const char *
+firn_dom_names_find_string (const FirnDomNames *names, const char *string)
+{
+  return names->strings != NULL ? g_hash_table_lookup (names->strings, string) : NULL;
+}
+
 static const char *
 intern_string (FirnDomNames *names, const char *string)
 {
-  return string != NULL ? g_string_chunk_insert_const (names->strings, string) : NULL;
+  char *interned = string != NULL ? g_hash_table_lookup (names->strings, string) : NULL;
+
+  if (string != NULL && interned == NULL)
+    g_hash_table_add (names->strings, interned = g_string_chunk_insert (names->characters, string));
+
+  return interned;
 }
 
 /* Names come in blocks, so that freeing a great many is not a pause. */
@@ -58,7 +69,8 @@ firn_dom_names_intern (FirnDomNames *names, const char *uri, const char *prefix,
     {
       names->names = g_hash_table_new (hash_name, equal_names);
       names->blocks = g_ptr_array_new_with_free_func (g_free);
-      names->strings = g_string_chunk_new (1024);
+      names->strings = g_hash_table_new (g_str_hash, g_str_equal);
+      names->characters = g_string_chunk_new (1024);
     }
 
   name = g_hash_table_lookup (names->names,
@@ -72,6 +84,7 @@ firn_dom_names_intern (FirnDomNames *names, const char *uri, const char *prefix,
   name->uri = intern_string (names, uri);
   qualified = prefix != NULL ? g_strconcat (prefix, ":", local, NULL) : NULL;
   name->qualified = prefix != NULL ? intern_string (names, qualified) : name->local;
+  name->bit = firn_dom_get_name_bit (local);
   name->qualified_length = strlen (name->qualified);
   name->declares_namespace = g_strcmp0 (uri, FIRN_DOM_XMLNS_NAMESPACE) == 0;
 
@@ -84,5 +97,6 @@ firn_dom_names_clear (FirnDomNames *names)
 {
   g_clear_pointer (&names->names, g_hash_table_unref);
   g_clear_pointer (&names->blocks, g_ptr_array_unref);
-  g_clear_pointer (&names->strings, g_string_chunk_free);
+  g_clear_pointer (&names->strings, g_hash_table_unref);
+  g_clear_pointer (&names->characters, g_string_chunk_free);
 }

@@ -9,7 +9,7 @@
  * held nodes, the tree and its annexes, whatever the size of the document:
  *
  *   held node ──▶ tree ──▶ annex ──▶ annex ──▶ …
- *                  │         └──▶ user data
+ *                  │         └──▶ user data, listeners and observers
  *                  └──▶ document node, if the tree is detached */
 
 #pragma once
@@ -18,15 +18,25 @@
 
 #include <firn/firn-dom.h>
 
+#define FIRN_DOM_MAX_LINE ((1 << 28) - 1)
+
 typedef struct _FirnDomAnnex FirnDomAnnex;
+typedef struct _FirnDomWatch FirnDomWatch;
+
+typedef enum
+{
+  FIRN_DOM_OBSERVED = 1 << 0,
+  FIRN_DOM_OBSERVED_WITHIN = 1 << 1, /* the subtree of a node that is not a document */
+} FirnDomObserved;
 
 typedef struct
 {
   FirnObject base;
   FirnDomNode *root;     /* while it is being unbound, the first node left */
-  FirnDomNode *document; /* NULL if the root is the document */
+  FirnDomNode *document; /* NULL if the root is the document; an attribute node's element */
   FirnDomAnnex *annexes;
   guint64 alive_until; /* the generation stamp */
+  guint observed;      /* FirnDomObserved: all that its annexes have ever had */
 } FirnDomTree;
 
 /* What only a few nodes have. It takes the place of the node's pointer to its tree. */
@@ -38,6 +48,9 @@ struct _FirnDomAnnex
   FirnDomAnnex **link; /* the field that holds this one */
   FirnObject *user_data;
   FirnAttachment *attachments;
+  FirnDomWatch *watches;
+  GSList *attribute_nodes; /* FirnWeakRef */
+  guint observed;
 };
 
 struct _FirnDomNode
@@ -51,9 +64,11 @@ struct _FirnDomNode
   FirnDomNode *parent;
   FirnDomNode *next;
   FirnDomNode *previous; /* the first child's is the last */
-  guint32 line : 31;
-  guint32
-      has_outgrown : 1; /* its trailing memory holds a pointer to its content, which was edited */
+  guint32 line : 28;
+  guint32 has_had_elements : 1; /* as children; a search for elements passes over the others */
+  guint32 is_marked : 1;        /* these two are clear, but within a call that sorts or compares */
+  guint32 is_on_path : 1;
+  guint32 has_outgrown : 1; /* its content was edited, and its trailing memory points to that */
   guint32 type : 4;
   guint32 has_annex : 1;
   guint32 length : 27; /* of the data, or of the list of attributes */
@@ -83,7 +98,8 @@ typedef struct
 } FirnDomElement;
 
 /* Text, comments and the like. A processing instruction or an entity reference has its name after
- * the data's terminator. */
+ * the data's terminator, and so has an attribute node, whose data is its namespace. Once edited, both
+ * are in a GString. */
 typedef struct
 {
   FirnDomNode node;
@@ -104,7 +120,13 @@ typedef struct
 {
   FirnDomParent parent;
   FirnDomNames names;
-  GPtrArray *warnings; /* ends in NULL */
+  char *source;              /* its name in messages, or NULL */
+  char *uri;                 /* of its file, or NULL */
+  GPtrArray *warnings;       /* ends in NULL */
+  GHashTable *id_attributes; /* from the DTD, by element; or NULL */
+  GHashTable *ids;           /* NULL until one is looked for */
+  guint64 n_removals;
+  GQueue iterators;
   gboolean is_standalone;
   gboolean is_in_use;
 } FirnDomDocument;
@@ -113,9 +135,9 @@ FIRN_DECLARE_CLASS (FirnDomTree, firn_dom_tree)
 
 const FirnClass *firn_dom_node_get_class (void);
 
-#define FIRN_DOM_IS_THIS_THREADS_NODE(node) ((node) != NULL && firn_claim (node))
-#define FIRN_DOM_IS_THIS_THREADS(node, TYPE) \
-  (FIRN_DOM_IS_THIS_THREADS_NODE (node) && (node)->type == FIRN_DOM_NODE_##TYPE)
+#define FIRN_DOM_IS_THIS_THREADS(object) ((object) != NULL && firn_claim (object))
+#define FIRN_DOM_IS_THIS_THREADS_KIND(node, TYPE) \
+  (FIRN_DOM_IS_THIS_THREADS (node) && (node)->type == FIRN_DOM_NODE_##TYPE)
 
 static inline FirnDomTree *
 firn_dom_tree_of (const FirnDomNode *node)
@@ -128,13 +150,51 @@ firn_dom_document_of (const FirnDomNode *node)
 {
   const FirnDomTree *tree = firn_dom_tree_of (node);
 
+  if (G_UNLIKELY (node->type == FIRN_DOM_NODE_ATTRIBUTE || node->type == FIRN_DOM_NODE_NAMESPACE))
+    tree = firn_dom_tree_of (tree->document);
+
   return (FirnDomDocument *) (tree->document != NULL ? tree->document : tree->root);
+}
+
+#define FIRN_DOM_BIT(TYPE) (1U << FIRN_DOM_NODE_##TYPE)
+
+static inline gboolean
+firn_dom_is_one_of (const FirnDomNode *node, guint bits)
+{
+  return (bits >> node->type & 1) != 0;
 }
 
 static inline gboolean
 firn_dom_can_have_children (const FirnDomNode *node)
 {
-  return node->type == FIRN_DOM_NODE_ELEMENT || node->type == FIRN_DOM_NODE_DOCUMENT;
+  return firn_dom_is_one_of (node, FIRN_DOM_BIT (ELEMENT) | FIRN_DOM_BIT (DOCUMENT) |
+                                       FIRN_DOM_BIT (DOCUMENT_FRAGMENT));
+}
+
+static inline gboolean
+firn_dom_is_text (const FirnDomNode *node)
+{
+  return firn_dom_is_one_of (node, FIRN_DOM_BIT (TEXT) | FIRN_DOM_BIT (CDATA_SECTION));
+}
+
+static inline gboolean
+firn_dom_is_character_data (const FirnDomNode *node)
+{
+  return firn_dom_is_text (node) ||
+         firn_dom_is_one_of (node, FIRN_DOM_BIT (COMMENT) | FIRN_DOM_BIT (PROCESSING_INSTRUCTION));
+}
+
+/* These are never children. Each is a tree of its own, which holds the element. */
+static inline gboolean
+firn_dom_is_attribute_node (const FirnDomNode *node)
+{
+  return firn_dom_is_one_of (node, FIRN_DOM_BIT (ATTRIBUTE) | FIRN_DOM_BIT (NAMESPACE));
+}
+
+static inline FirnDomNode *
+firn_dom_previous_sibling (const FirnDomNode *node)
+{
+  return node->parent != NULL && node->previous->next != NULL ? node->previous : NULL;
 }
 
 static inline FirnDomNode *
@@ -143,13 +203,10 @@ firn_dom_first_child (const FirnDomNode *node)
   return firn_dom_can_have_children (node) ? ((const FirnDomParent *) node)->first_child : NULL;
 }
 
-/* The next node in document order that lies within a subtree. */
+/* The next node in document order that lies outside this one, but within a subtree. */
 static inline FirnDomNode *
-firn_dom_following (const FirnDomNode *node, const FirnDomNode *within)
+firn_dom_after (const FirnDomNode *node, const FirnDomNode *within)
 {
-  if (firn_dom_first_child (node) != NULL)
-    return firn_dom_first_child (node);
-
   for (; node != within && node != NULL; node = node->parent)
     if (node->next != NULL)
       return node->next;
@@ -157,10 +214,48 @@ firn_dom_following (const FirnDomNode *node, const FirnDomNode *within)
   return NULL;
 }
 
+static inline FirnDomNode *
+firn_dom_following (const FirnDomNode *node, const FirnDomNode *within)
+{
+  FirnDomNode *child = firn_dom_first_child (node);
+
+  return child != NULL ? child : firn_dom_after (node, within);
+}
+
+static inline FirnDomNode *
+firn_dom_preceding (const FirnDomNode *node)
+{
+  FirnDomNode *before = firn_dom_previous_sibling (node);
+
+  while (before != NULL && firn_dom_first_child (before) != NULL)
+    before = firn_dom_first_child (before)->previous;
+
+  return before != NULL ? before : node->parent;
+}
+
+static inline GString **
+firn_dom_leaf_get_edited (const FirnDomNode *node)
+{
+  return (GString **) ((const FirnDomLeaf *) node)->data;
+}
+
+static inline const char *
+firn_dom_leaf_get_data (const FirnDomNode *node)
+{
+  return node->has_outgrown ? (*firn_dom_leaf_get_edited (node))->str
+                            : ((const FirnDomLeaf *) node)->data;
+}
+
 static inline const char *
 firn_dom_leaf_get_name (const FirnDomNode *node)
 {
-  return ((const FirnDomLeaf *) node)->data + node->length + 1;
+  return firn_dom_leaf_get_data (node) + node->length + 1;
+}
+
+static inline const FirnDomName *
+firn_dom_element_get_name (const FirnDomNode *element)
+{
+  return ((const FirnDomElement *) element)->name;
 }
 
 static inline FirnDomAttribute *
@@ -172,11 +267,24 @@ firn_dom_element_get_attributes (const FirnDomElement *element)
   return (FirnDomAttribute *) element->parsed;
 }
 
-static inline const char *
-firn_dom_attribute_get_value (const FirnDomElement *element, const FirnDomAttribute *attribute)
+static inline const FirnDomAttribute *
+firn_dom_attributes_begin (const FirnDomNode *element)
 {
-  return (const char *) firn_dom_element_get_attributes (element) + attribute->offset;
+  return firn_dom_element_get_attributes ((const FirnDomElement *) element);
 }
+
+/* Returns NULL for no attribute. */
+static inline const char *
+firn_dom_value_of (const FirnDomNode *element, const FirnDomAttribute *attribute)
+{
+  return attribute != NULL ? (const char *) firn_dom_attributes_begin (element) + attribute->offset
+                           : NULL;
+}
+
+#define FIRN_DOM_FOR_EACH_ATTRIBUTE(element, attribute)                         \
+  for (const FirnDomAttribute *attribute = firn_dom_attributes_begin (element), \
+                              *attributes_end = attribute + (element)->length;  \
+       attribute < attributes_end; attribute++)
 
 /* Fills in one attribute of a list, and returns the offset for the next value. */
 static inline gsize
@@ -226,8 +334,8 @@ firn_dom_leaf_alloc (FirnDomTree *tree,
                      gsize length)
 {
   gsize name_size = name != NULL ? strlen (name) + 1 : 0;
-  FirnDomLeaf *leaf =
-      firn_dom_node_alloc (tree, type, sizeof (FirnDomLeaf) + length + 1 + name_size);
+  FirnDomLeaf *leaf = firn_dom_node_alloc (
+      tree, type, sizeof (FirnDomLeaf) + MAX (length + 1 + name_size, sizeof (gpointer)));
 
   leaf->node.length = length;
   memcpy (leaf->data, data, length);
@@ -237,12 +345,31 @@ firn_dom_leaf_alloc (FirnDomTree *tree,
   return &leaf->node;
 }
 
+static inline FirnDomDoctype *
+firn_dom_doctype_alloc (FirnDomTree *tree,
+                        const char *name,
+                        const char *public_id,
+                        const char *system_id)
+{
+  FirnDomDoctype *doctype =
+      firn_dom_node_alloc (tree, FIRN_DOM_NODE_DOCUMENT_TYPE, sizeof (FirnDomDoctype));
+
+  doctype->name = g_strdup (name);
+  doctype->public_id = g_strdup (public_id);
+  doctype->system_id = g_strdup (system_id);
+  doctype->has_unread_declarations = system_id != NULL;
+  return doctype;
+}
+
 /* Links an unlinked node in before a child, or with NULL at the end. */
 static inline void
 firn_dom_link (FirnDomNode *parent, FirnDomNode *node, FirnDomNode *child)
 {
   FirnDomNode **first = &((FirnDomParent *) parent)->first_child;
   FirnDomNode *successor = child != NULL ? child : *first;
+
+  if (node->type == FIRN_DOM_NODE_ELEMENT)
+    parent->has_had_elements = TRUE;
 
   node->parent = parent;
   node->next = child;
@@ -273,6 +400,19 @@ firn_dom_end_edit (FirnDomNode *node, FirnInhibitor *inhibitor)
   firn_unref (node);
 }
 
+static inline const char *
+firn_dom_null_if_empty (const char *string)
+{
+  return string != NULL && *string != '\0' ? string : NULL;
+}
+
+static inline gboolean
+firn_dom_refuse (GError **error, FirnDomError code, const char *message)
+{
+  g_set_error_literal (error, FIRN_DOM_ERROR, (int) code, message);
+  return FALSE;
+}
+
 /* firn-dom-tree.c */
 FirnDomTree *firn_dom_tree_new (FirnDomNode *document);
 FirnDomNode *firn_dom_tree_plant (FirnDomTree *tree, FirnDomNode *root);
@@ -281,6 +421,8 @@ void firn_dom_tree_join (FirnDomTree *tree, FirnDomTree *other);
 gboolean firn_dom_tree_is_surely_alive (FirnDomTree *tree);
 
 /* firn-dom-annex.c */
+FirnDomAnnex *firn_dom_annex_ensure (FirnDomNode *node);
+void firn_dom_annex_remove_if_empty (FirnDomNode *node);
 void firn_dom_annex_move (FirnDomAnnex *annex, FirnDomTree *tree);
 void firn_dom_annex_remove (FirnDomNode *node);
 FirnAttachment *firn_dom_annex_get_attachments (FirnDomNode *node);
@@ -292,11 +434,64 @@ void firn_dom_count_nodes_made (gsize n_nodes);
 
 /* firn-dom-attributes.c */
 void firn_dom_element_free_attributes (FirnDomElement *element);
+gsize firn_dom_measure_attributes (const FirnDomNode *element);
+const FirnDomAttribute *firn_dom_find_attribute (const FirnDomNode *element, const char *qualified);
+const FirnDomAttribute *
+firn_dom_find_attribute_ns (const FirnDomNode *element, const char *uri, const char *local);
+
+/* firn-dom-attribute-node.c */
+FirnDomNode *
+firn_dom_attribute_node_get (FirnDomNode *element, FirnDomNodeType type, const FirnDomName *name);
+const FirnDomAttribute *firn_dom_attribute_node_find (const FirnDomNode *node);
+
+/* firn-dom-namespaces.c. A binding is a name whose local part is the prefix, or is empty. */
+gboolean firn_dom_find_own_binding (const FirnDomNode *element,
+                                    const char *prefix,
+                                    const FirnDomAttribute *ignored,
+                                    const char **uri);
+GPtrArray *firn_dom_list_bindings (const FirnDomNode *element);
+
+/* firn-dom-edit.c. These check nothing, and the caller has inhibited the collector. */
+void firn_dom_detach (FirnDomNode *node);
+void firn_dom_insert (FirnDomNode *parent, FirnDomNode *node, FirnDomNode *child);
+void firn_dom_adopt_names (FirnDomDocument *document, FirnDomNode *root);
+
+/* firn-dom-hierarchy.c */
+gboolean firn_dom_check_insertion (const FirnDomNode *parent,
+                                   const FirnDomNode *node,
+                                   const FirnDomNode *child,
+                                   gboolean replaces,
+                                   GError **error);
+
+/* firn-dom-order.c */
+FirnDomPosition firn_dom_compare_places (FirnDomNode *node, FirnDomNode *other);
+
+/* firn-dom-ids.c. These do nothing for a node that is not in an indexed document's own tree. */
+void firn_dom_ids_update (FirnDomNode *element, int change);
+void firn_dom_ids_update_subtree (FirnDomNode *root, int change);
+
+/* firn-dom-iterator.c */
+void firn_dom_iterators_step_aside (FirnDomDocument *document, FirnDomNode *leaving);
+void firn_dom_iterators_follow_adoption (FirnDomDocument *old_document);
+
+/* firn-dom-create.c */
+FirnDomNode *firn_dom_create_leaf (FirnDomNode *document,
+                                   FirnDomNodeType type,
+                                   const char *name,
+                                   const char *data,
+                                   GError **error);
 
 /* firn-dom-checks.c */
 gboolean firn_dom_check_text (const char *text, GError **error);
+gboolean firn_dom_check_delimiters (FirnDomNodeType type, const char *data, GError **error);
 const char *firn_dom_find_namespace_fault (const char *uri, const char *prefix);
+gboolean firn_dom_check_doctype (const char *name,
+                                 const char *public_id,
+                                 const char *system_id,
+                                 GError **error);
+gsize firn_dom_measure_name (const char *text);
 gboolean firn_dom_check_name (const char *name, GError **error);
+gboolean firn_dom_check_prefixed_name (const char *name, GError **error);
 const FirnDomName *firn_dom_check_qualified_name (FirnDomDocument *document,
                                                   const char *uri,
                                                   const char *name,

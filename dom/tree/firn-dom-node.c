@@ -50,7 +50,7 @@ FIRN_IMPLEMENT_CLASS (FirnDomNode,
 FirnDomNode *
 firn_dom_node_ref (FirnDomNode *node)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (node), NULL);
 
   return firn_ref (node);
 }
@@ -78,146 +78,100 @@ firn_dom_node_unref (FirnDomNode *node)
 FirnDomNodeType
 firn_dom_node_get_node_type (FirnDomNode *node)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), 0);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (node), 0);
 
   return node->type;
+}
+
+static const FirnDomName *
+get_full_name (const FirnDomNode *node)
+{
+  static const FirnDomName no_name;
+  const FirnDomAttribute *attribute;
+
+  if (node->type == FIRN_DOM_NODE_ELEMENT)
+    return firn_dom_element_get_name (node);
+
+  attribute = node->type == FIRN_DOM_NODE_ATTRIBUTE ? firn_dom_attribute_node_find (node) : NULL;
+  return attribute != NULL ? attribute->name : &no_name;
 }
 
 /**
  * firn_dom_node_get_name:
  * @node: a node
  *
- * Gets an element's qualified name, a processing instruction's target, or the name of a doctype or
- * of the entity that is referred to.
+ * Gets an element's or an attribute's qualified name, a processing instruction's target, a namespace
+ * node's prefix, or the name of a doctype or of the entity that is referred to.
  *
  * Returns: (nullable): the name, or `NULL` for other kinds of node
  */
 const char *
 firn_dom_node_get_name (FirnDomNode *node)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (node), NULL);
 
   switch (node->type)
     {
     case FIRN_DOM_NODE_ELEMENT:
-      return ((FirnDomElement *) node)->name->qualified;
+    case FIRN_DOM_NODE_ATTRIBUTE:
+      return get_full_name (node)->qualified;
     case FIRN_DOM_NODE_DOCUMENT_TYPE:
       return ((FirnDomDoctype *) node)->name;
     case FIRN_DOM_NODE_PROCESSING_INSTRUCTION:
     case FIRN_DOM_NODE_ENTITY_REFERENCE:
+    case FIRN_DOM_NODE_NAMESPACE:
       return firn_dom_leaf_get_name (node);
     default:
       return NULL;
     }
 }
 
-static const FirnDomName *
-get_element_name (const FirnDomNode *node)
-{
-  static const FirnDomName no_name;
-
-  return node->type == FIRN_DOM_NODE_ELEMENT ? ((const FirnDomElement *) node)->name : &no_name;
-}
-
 /**
  * firn_dom_node_get_local_name:
  * @node: a node
  *
- * Gets an element's name without its prefix.
+ * Gets an element's or an attribute's name without its prefix.
  *
  * Returns: (nullable): the name, or `NULL` for other kinds of node
  */
 const char *
 firn_dom_node_get_local_name (FirnDomNode *node)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (node), NULL);
 
-  return get_element_name (node)->local;
+  return get_full_name (node)->local;
 }
 
 /**
  * firn_dom_node_get_prefix:
  * @node: a node
  *
- * Gets an element's namespace prefix.
+ * Gets an element's or an attribute's namespace prefix.
  *
  * Returns: (nullable): the prefix, or `NULL` if there is none
  */
 const char *
 firn_dom_node_get_prefix (FirnDomNode *node)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (node), NULL);
 
-  return get_element_name (node)->prefix;
+  return get_full_name (node)->prefix;
 }
 
 /**
  * firn_dom_node_get_namespace_uri:
  * @node: a node
  *
- * Gets an element's namespace, which does not change when the element moves.
+ * Gets an element's or an attribute's namespace, which does not change when the element moves.
  *
  * Returns: (nullable): the URI, or `NULL` if there is none
  */
 const char *
 firn_dom_node_get_namespace_uri (FirnDomNode *node)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (node), NULL);
 
-  return get_element_name (node)->uri;
-}
-
-static gboolean
-is_text (const FirnDomNode *node)
-{
-  return node->type == FIRN_DOM_NODE_TEXT || node->type == FIRN_DOM_NODE_CDATA_SECTION;
-}
-
-/**
- * firn_dom_node_get_data:
- * @node: a node
- *
- * Gets the content of a text node, CDATA section, comment or processing instruction.
- *
- * Returns: (nullable): the content, or `NULL` for other kinds of node
- */
-const char *
-firn_dom_node_get_data (FirnDomNode *node)
-{
-  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), NULL);
-
-  if (is_text (node) || node->type == FIRN_DOM_NODE_COMMENT ||
-      node->type == FIRN_DOM_NODE_PROCESSING_INSTRUCTION)
-    return ((FirnDomLeaf *) node)->data;
-
-  return NULL;
-}
-
-/**
- * firn_dom_node_dup_text_content:
- * @node: a node
- *
- * Joins all the text within an element or a document, or copies any other node's data. An entity
- * reference has no text.
- *
- * Returns: (transfer full) (nullable): the text, or `NULL` for a doctype or an entity reference
- */
-char *
-firn_dom_node_dup_text_content (FirnDomNode *node)
-{
-  GString *text;
-
-  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), NULL);
-
-  if (!firn_dom_can_have_children (node))
-    return g_strdup (firn_dom_node_get_data (node));
-
-  text = g_string_new (NULL);
-  for (FirnDomNode *each = node; each != NULL; each = firn_dom_following (each, node))
-    if (is_text (each))
-      g_string_append_len (text, ((FirnDomLeaf *) each)->data, each->length);
-
-  return g_string_free (text, FALSE);
+  return get_full_name (node)->uri;
 }
 
 /**
@@ -232,7 +186,7 @@ firn_dom_node_dup_text_content (FirnDomNode *node)
 guint
 firn_dom_node_get_line (FirnDomNode *node)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), 0);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (node), 0);
 
   return node->line;
 }
@@ -248,7 +202,7 @@ firn_dom_node_get_line (FirnDomNode *node)
 FirnDomNode *
 firn_dom_node_get_parent (FirnDomNode *node)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (node), NULL);
 
   return node->parent;
 }
@@ -264,7 +218,7 @@ firn_dom_node_get_parent (FirnDomNode *node)
 FirnDomNode *
 firn_dom_node_get_first_child (FirnDomNode *node)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (node), NULL);
 
   return firn_dom_first_child (node);
 }
@@ -280,7 +234,7 @@ firn_dom_node_get_first_child (FirnDomNode *node)
 FirnDomNode *
 firn_dom_node_get_last_child (FirnDomNode *node)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (node), NULL);
 
   return firn_dom_first_child (node) != NULL ? firn_dom_first_child (node)->previous : NULL;
 }
@@ -296,7 +250,7 @@ firn_dom_node_get_last_child (FirnDomNode *node)
 FirnDomNode *
 firn_dom_node_get_next_sibling (FirnDomNode *node)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (node), NULL);
 
   return node->next;
 }
@@ -312,9 +266,50 @@ firn_dom_node_get_next_sibling (FirnDomNode *node)
 FirnDomNode *
 firn_dom_node_get_previous_sibling (FirnDomNode *node)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (node), NULL);
 
-  return node->parent != NULL && node->previous->next != NULL ? node->previous : NULL;
+  return firn_dom_previous_sibling (node);
+}
+
+static FirnDomNode *
+skip_to_element (FirnDomNode *node)
+{
+  while (node != NULL && node->type != FIRN_DOM_NODE_ELEMENT)
+    node = node->next;
+
+  return node;
+}
+
+/**
+ * firn_dom_node_get_first_element_child:
+ * @node: a node
+ *
+ * Gets the first child that is an element.
+ *
+ * Returns: (transfer none) (nullable): the child
+ */
+FirnDomNode *
+firn_dom_node_get_first_element_child (FirnDomNode *node)
+{
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (node), NULL);
+
+  return skip_to_element (firn_dom_first_child (node));
+}
+
+/**
+ * firn_dom_node_get_next_element_sibling:
+ * @node: a node
+ *
+ * Gets the next sibling that is an element.
+ *
+ * Returns: (transfer none) (nullable): the sibling
+ */
+FirnDomNode *
+firn_dom_node_get_next_element_sibling (FirnDomNode *node)
+{
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (node), NULL);
+
+  return skip_to_element (node->next);
 }
 
 /**
@@ -329,7 +324,7 @@ firn_dom_node_get_previous_sibling (FirnDomNode *node)
 FirnDomNode *
 firn_dom_node_get_following (FirnDomNode *node, FirnDomNode *within)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (node), NULL);
 
   return firn_dom_following (node, within);
 }
@@ -345,7 +340,7 @@ firn_dom_node_get_following (FirnDomNode *node, FirnDomNode *within)
 FirnDomNode *
 firn_dom_node_get_root (FirnDomNode *node)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (node), NULL);
 
   return firn_dom_tree_of (node)->root;
 }
@@ -361,7 +356,7 @@ firn_dom_node_get_root (FirnDomNode *node)
 FirnDomNode *
 firn_dom_node_get_document (FirnDomNode *node)
 {
-  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node), NULL);
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (node), NULL);
 
   return &firn_dom_document_of (node)->parent.node;
 }

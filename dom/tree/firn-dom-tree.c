@@ -146,7 +146,7 @@ firn_dom_node_set_in_use (FirnDomNode *document, gboolean in_use)
 {
   FirnDomDocument *self = (FirnDomDocument *) document;
 
-  g_return_if_fail (FIRN_DOM_IS_THIS_THREADS (document, DOCUMENT));
+  g_return_if_fail (FIRN_DOM_IS_THIS_THREADS_KIND (document, DOCUMENT));
 
   if (self->is_in_use == !!in_use)
     return;
@@ -172,7 +172,7 @@ firn_dom_node_mark_alive (FirnDomNode *node)
 {
   FirnDomTree *tree;
 
-  g_return_if_fail (FIRN_DOM_IS_THIS_THREADS_NODE (node));
+  g_return_if_fail (FIRN_DOM_IS_THIS_THREADS (node));
 
   tree = firn_dom_tree_of (node);
   if (firn_dom_tree_is_surely_alive (tree))

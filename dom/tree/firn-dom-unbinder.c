@@ -19,7 +19,11 @@ static void
 free_document_data (FirnDomDocument *document)
 {
   firn_dom_names_clear (&document->names);
+  g_free (document->source);
+  g_free (document->uri);
   g_clear_pointer (&document->warnings, g_ptr_array_unref);
+  g_clear_pointer (&document->id_attributes, g_hash_table_unref);
+  g_clear_pointer (&document->ids, g_hash_table_unref);
 }
 
 static void
@@ -43,6 +47,8 @@ free_node (FirnDomNode *node)
     free_document_data ((FirnDomDocument *) node);
   else if (node->type == FIRN_DOM_NODE_DOCUMENT_TYPE)
     free_doctype_data ((FirnDomDoctype *) node);
+  else if (node->has_outgrown)
+    g_string_free (*firn_dom_leaf_get_edited (node), TRUE);
 
   firn_object_free_part (node);
 }

@@ -6,6 +6,7 @@
 #include "heap/firn-gc-colours-private.h"
 #include "memory/firn-poison-private.h"
 
+#define MAX_BYTES_KEPT_EMPTY ((gsize) 2 * 1024 * 1024)
 #define WORK_PER_BLOCK 16
 #define WORK_PER_FINALIZER 8
 
@@ -55,6 +56,14 @@ poison_free_cells (FirnGcHeap *heap, FirnGcBlock *block, const FirnGcBitmap *liv
       else
         memset (address, DEAD_BYTE, (next - start) * FIRN_GC_GRANULE);
     }
+}
+
+/* A careful heap keeps a few, each with its place. Every sweep poisons them again. */
+static gboolean
+keeps_empty_block (const FirnGcHeap *heap, const FirnGcBlock *block)
+{
+  return block->position > 0 && block->space->cell_size > 0 && !heap->wants_release &&
+         (block->space->available.first == NULL || heap->chunks.block_bytes < MAX_BYTES_KEPT_EMPTY);
 }
 
 /* Before any finalizer, which may run on another thread and must not touch a count. */
@@ -114,7 +123,7 @@ sweep_block (FirnGcHeap *heap, FirnGcBlock *block)
       block->position * FIRN_GC_GRANULE + block->cell_size > FIRN_GC_BLOCK_SIZE)
     block->position = 0;
 
-  if (live_bytes == 0 && (block->position == 0 || block->space->cell_size == 0))
+  if (live_bytes == 0 && !keeps_empty_block (heap, block))
     firn_gc_chunks_give_back (&heap->chunks, block);
   else if (block->space->cell_size == 0 ||
            live_bytes + MAX (block->cell_size, MIN_FREE_BYTES) > FIRN_GC_BLOCK_SIZE)

@@ -11,6 +11,7 @@ typedef struct
 {
   GBytes *bytes;
   FirnDomNode *document;
+  Bench *bench;
 } Input;
 
 static FirnDomNode *
@@ -55,7 +56,28 @@ parse_and_free (gconstpointer input)
 static void
 serialize (gconstpointer input)
 {
-  g_free (firn_dom_node_serialize (((const Input *) input)->document, NULL));
+  g_free (firn_dom_node_serialize (((const Input *) input)->document, FIRN_DOM_WRITE_PLAIN, NULL));
+}
+
+/* The prefix d stands for the root element's namespace. */
+static void
+query (gconstpointer data)
+{
+  const Input *input = data;
+  const char *uri =
+      firn_dom_node_get_namespace_uri (firn_dom_node_get_document_element (input->document));
+  g_autofree char *binding = g_strconcat ("d=", uri, NULL);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (FirnDomXPath) xpath =
+      firn_dom_xpath_new (input->bench->expression, (const char *[]){ binding, NULL }, &error);
+  g_autoptr (FirnDomValue) value =
+      xpath != NULL ? firn_dom_xpath_evaluate (xpath, input->document, NULL, &error) : NULL;
+
+  g_assert_no_error (error);
+  input->bench->check = firn_dom_value_get_n_nodes (value);
+  g_clear_pointer (&value, firn_object_unref);
+  while (firn_run_slice ())
+    continue;
 }
 
 static void
@@ -71,9 +93,10 @@ run_rounds (Bench *bench, void (*round) (gconstpointer input))
   document = parse (bytes);
   g_string_append_printf (bench->extra, " tree_bytes=%zu", count_bytes_in_use () - bytes_before);
 
-  bench->total_ms = time_median_round (round, &(Input){ bytes, document });
+  bench->total_ms = time_median_round (round, &(Input){ bytes, document, bench });
 
-  for (FirnDomNode *node = document; node != NULL; node = firn_dom_node_get_following (node, NULL))
+  for (FirnDomNode *node = document; node != NULL && bench->expression == NULL;
+       node = firn_dom_node_get_following (node, NULL))
     bench->check += firn_dom_node_get_node_type (node) == FIRN_DOM_NODE_ELEMENT;
 }
 
@@ -87,6 +110,12 @@ static void
 run_serialize (Bench *bench)
 {
   run_rounds (bench, serialize);
+}
+
+static void
+run_xpath (Bench *bench)
+{
+  run_rounds (bench, query);
 }
 
 static FirnDomNode *
@@ -127,6 +156,7 @@ run_drop (Bench *bench)
 const Workload dom_workloads[] = {
   { .name = "xml-parse", .run = run_parse, .needs_file = TRUE },
   { .name = "xml-serialize", .run = run_serialize, .needs_file = TRUE },
+  { .name = "xml-xpath", .run = run_xpath, .needs_file = TRUE, .needs_expression = TRUE },
   { .name = "dom-drop", .run = run_drop },
   { 0 },
 };

@@ -259,12 +259,12 @@ run_size (Bench *bench)
 }
 
 const Workload gobject_workloads[] = {
-  { "gobject-manual", run_manual, FALSE },
-  { "gobject-churn", run_churn, FALSE },
-  { "gobject-live", run_live, FALSE },
-  { "handlers-manual", run_handlers_manual, FALSE },
-  { "handlers-churn", run_handlers_churn, FALSE },
-  { "gobject-giant-cycle", run_giant_cycle, FALSE },
-  { "gobject-size", run_size, FALSE },
+  { .name = "gobject-manual", .run = run_manual },
+  { .name = "gobject-churn", .run = run_churn },
+  { .name = "gobject-live", .run = run_live },
+  { .name = "handlers-manual", .run = run_handlers_manual },
+  { .name = "handlers-churn", .run = run_handlers_churn },
+  { .name = "gobject-giant-cycle", .run = run_giant_cycle },
+  { .name = "gobject-size", .run = run_size },
   { 0 },
 };

@@ -314,13 +314,13 @@ DEFINE_RUN (splay_large)
 DEFINE_RUN (finalizers)
 
 const Workload heap_workloads[] = {
-  { "gcbench", run_gcbench, FALSE },
-  { "trees", run_trees, FALSE },
-  { "splay", run_splay, FALSE },
-  { "splay-large", run_splay_large, FALSE },
-  { "finalizers", run_finalizers, FALSE },
-  { "costly-in-pause", run_costly_in_pause, FALSE },
-  { "costly-in-slices", run_costly_in_slices, FALSE },
-  { "costly-in-background", run_costly_in_background, FALSE },
+  { .name = "gcbench", .run = run_gcbench },
+  { .name = "trees", .run = run_trees },
+  { .name = "splay", .run = run_splay },
+  { .name = "splay-large", .run = run_splay_large },
+  { .name = "finalizers", .run = run_finalizers },
+  { .name = "costly-in-pause", .run = run_costly_in_pause },
+  { .name = "costly-in-slices", .run = run_costly_in_slices },
+  { .name = "costly-in-background", .run = run_costly_in_background },
   { 0 },
 };

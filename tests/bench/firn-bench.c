@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* firn-bench WORKLOAD [FILE] runs one workload with default settings and prints its figures. */
+/* firn-bench WORKLOAD [FILE [EXPRESSION]] runs one workload with default settings and prints its figures. */
 
 #include "firn-bench.h"
 
@@ -15,11 +15,15 @@ main (int argc, char **argv)
   for (gsize i = 0; i < G_N_ELEMENTS (lists); i++)
     for (const Workload *workload = lists[i]; workload->name != NULL; workload++)
       {
-        Bench bench = { .file = argc > 2 ? argv[2] : NULL, .extra = extra };
+        Bench bench = { .file = argc > 2 ? argv[2] : NULL,
+                        .expression = argc > 3 ? argv[3] : NULL,
+                        .extra = extra };
 
-        g_string_append_printf (names, "  %s%s\n", workload->name,
-                                workload->needs_file ? " FILE" : "");
-        if (argc != 2 + workload->needs_file || !g_str_equal (argv[1], workload->name))
+        g_string_append_printf (names, "  %s%s%s\n", workload->name,
+                                workload->needs_file ? " FILE" : "",
+                                workload->needs_expression ? " EXPRESSION" : "");
+        if (argc != 2 + workload->needs_file + workload->needs_expression ||
+            !g_str_equal (argv[1], workload->name))
           continue;
 
         workload->run (&bench);
@@ -28,6 +32,6 @@ main (int argc, char **argv)
         return 0;
       }
 
-  g_printerr ("Usage: firn-bench WORKLOAD [FILE]\nWorkloads:\n%s", names->str);
+  g_printerr ("Usage: firn-bench WORKLOAD [FILE [EXPRESSION]]\nWorkloads:\n%s", names->str);
   return 2;
 }

@@ -9,6 +9,7 @@
 typedef struct
 {
   const char *file;
+  const char *expression;
   double total_ms;
   double max_pause_ms;
   guint64 check;
@@ -20,6 +21,7 @@ typedef struct
   const char *name;
   void (*run) (Bench *bench);
   gboolean needs_file;
+  gboolean needs_expression;
 } Workload;
 
 /* Each list ends with an empty entry. */

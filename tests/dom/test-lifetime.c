@@ -123,7 +123,8 @@ test_drop_in_any_order (void)
           g_ptr_array_remove_index (held, position);
           run_slices ();
           for (guint i = 0; i < held->len; i++)
-            g_free (firn_dom_node_serialize (firn_dom_node_get_root (held->pdata[i]), NULL));
+            g_free (firn_dom_node_serialize (firn_dom_node_get_root (held->pdata[i]),
+                                             FIRN_DOM_WRITE_PLAIN, NULL));
         }
 
       assert_nodes_alive (2);

@@ -20,7 +20,7 @@ assert_bytes_refused (const char *xml, gsize length, FirnDomError code, const ch
 }
 
 static void
-assert_refused (const char *xml, FirnDomError code, const char *pattern)
+assert_not_parsed (const char *xml, FirnDomError code, const char *pattern)
 {
   assert_bytes_refused (xml, strlen (xml), code, pattern);
 }
@@ -40,29 +40,29 @@ assert_becomes (const char *xml, const char *body)
 static void
 test_malformed (void)
 {
-  assert_refused ("", FIRN_DOM_ERROR_MALFORMED, "test.xml:1:1: *empty*");
-  assert_refused ("<a>\n <b></c></a>", FIRN_DOM_ERROR_MALFORMED, "test.xml:2:9: *mismatch*");
-  assert_refused ("<a>\n<b>", FIRN_DOM_ERROR_MALFORMED, "test.xml:2:4: *");
-  assert_refused ("<a><p:b/></a>", FIRN_DOM_ERROR_MALFORMED, "test.xml:1:*prefix p*");
-  assert_refused ("<!DOCTYPE a [<!ATTLIST a xmlns:p CDATA ''>]><a/>", FIRN_DOM_ERROR_MALFORMED,
-                  "test.xml:1:*");
-  assert_refused ("<!DOCTYPE a [<!ATTLIST a xmlns:xmlns CDATA 'x'>]><a/>", FIRN_DOM_ERROR_MALFORMED,
-                  "test.xml:1:*");
-  assert_refused ("<!DOCTYPE a [<!ATTLIST a p:1 CDATA 'x'>]><a xmlns:p='u'/>",
-                  FIRN_DOM_ERROR_MALFORMED, "test.xml:1:*");
-  assert_refused ("<a>&nope;</a>", FIRN_DOM_ERROR_MALFORMED, "test.xml:1:*nope*");
-  assert_refused ("<a>caf\xe9 noir</a>", FIRN_DOM_ERROR_MALFORMED, "test.xml:1:7: *encoding*");
-  assert_refused ("<!DOCTYPE a [<!ENTITY e '<b>'>]>\n\n<a>&e;</a>", FIRN_DOM_ERROR_MALFORMED,
-                  "test.xml:3:7: *");
-  assert_refused ("<?xml version='1.0' encoding='nope'?><a/>", FIRN_DOM_ERROR_MALFORMED,
-                  "test.xml:1:*nope*");
-  assert_refused ("<?xml version='1.0' encoding='Shift_JIS'?>\n<a>\n\x81\x20</a>",
-                  FIRN_DOM_ERROR_MALFORMED,
-                  LIBXML_VERSION < 21200 ? "test.xml:3:1: *conversion*" : "test.xml:*encoding*");
-  assert_refused ("<?xml version='1.0' encoding='us-ascii'?><a>\xe9</a>", FIRN_DOM_ERROR_MALFORMED,
-                  "test.xml:1:*encoding*");
-  assert_refused ("<?xml version='1.0' encoding='us-ascii'?><a/>\xe9<b>", FIRN_DOM_ERROR_MALFORMED,
-                  "test.xml:1:*encoding*");
+  assert_not_parsed ("", FIRN_DOM_ERROR_MALFORMED, "test.xml:1:1: *empty*");
+  assert_not_parsed ("<a>\n <b></c></a>", FIRN_DOM_ERROR_MALFORMED, "test.xml:2:9: *mismatch*");
+  assert_not_parsed ("<a>\n<b>", FIRN_DOM_ERROR_MALFORMED, "test.xml:2:4: *");
+  assert_not_parsed ("<a><p:b/></a>", FIRN_DOM_ERROR_MALFORMED, "test.xml:1:*prefix p*");
+  assert_not_parsed ("<!DOCTYPE a [<!ATTLIST a xmlns:p CDATA ''>]><a/>", FIRN_DOM_ERROR_MALFORMED,
+                     "test.xml:1:*");
+  assert_not_parsed ("<!DOCTYPE a [<!ATTLIST a xmlns:xmlns CDATA 'x'>]><a/>",
+                     FIRN_DOM_ERROR_MALFORMED, "test.xml:1:*");
+  assert_not_parsed ("<!DOCTYPE a [<!ATTLIST a p:1 CDATA 'x'>]><a xmlns:p='u'/>",
+                     FIRN_DOM_ERROR_MALFORMED, "test.xml:1:*");
+  assert_not_parsed ("<a>&nope;</a>", FIRN_DOM_ERROR_MALFORMED, "test.xml:1:*nope*");
+  assert_not_parsed ("<a>caf\xe9 noir</a>", FIRN_DOM_ERROR_MALFORMED, "test.xml:1:7: *encoding*");
+  assert_not_parsed ("<!DOCTYPE a [<!ENTITY e '<b>'>]>\n\n<a>&e;</a>", FIRN_DOM_ERROR_MALFORMED,
+                     "test.xml:3:7: *");
+  assert_not_parsed ("<?xml version='1.0' encoding='nope'?><a/>", FIRN_DOM_ERROR_MALFORMED,
+                     "test.xml:1:*nope*");
+  assert_not_parsed ("<?xml version='1.0' encoding='Shift_JIS'?>\n<a>\n\x81\x20</a>",
+                     FIRN_DOM_ERROR_MALFORMED,
+                     LIBXML_VERSION < 21200 ? "test.xml:3:1: *conversion*" : "test.xml:*encoding*");
+  assert_not_parsed ("<?xml version='1.0' encoding='us-ascii'?><a>\xe9</a>",
+                     FIRN_DOM_ERROR_MALFORMED, "test.xml:1:*encoding*");
+  assert_not_parsed ("<?xml version='1.0' encoding='us-ascii'?><a/>\xe9<b>",
+                     FIRN_DOM_ERROR_MALFORMED, "test.xml:1:*encoding*");
   assert_bytes_refused ("<a/>\0<b/>", 9, FIRN_DOM_ERROR_MALFORMED, "test.xml:1:5: Extra content*");
 }
 
@@ -115,8 +115,8 @@ test_undeclared_entities (void)
 {
   g_autoptr (FirnDomNode) document = NULL;
 
-  assert_refused ("<!DOCTYPE a SYSTEM 'a.dtd'><a x='&e;'/>", FIRN_DOM_ERROR_ENTITY,
-                  "*attribute*“e”*");
+  assert_not_parsed ("<!DOCTYPE a SYSTEM 'a.dtd'><a x='&e;'/>", FIRN_DOM_ERROR_ENTITY,
+                     "*attribute*“e”*");
   assert_becomes ("<!DOCTYPE a SYSTEM 'a.dtd'><a>1&e;2</a>",
                   "<!DOCTYPE a SYSTEM \"a.dtd\">\n<a>1&e;2</a>");
   assert_becomes ("<!DOCTYPE a SYSTEM 'a.dtd' [<!ENTITY i '(&e;)'>]><a>&i;</a>",
@@ -149,7 +149,7 @@ test_nothing_external_is_read (void)
   g_autofree char *subset = g_strdup_printf ("<!DOCTYPE a SYSTEM \"%s\">\n<a>&secret;</a>", path);
 
   g_assert_true (g_file_set_contents (path, "<!ENTITY secret 'read'>", -1, NULL));
-  assert_refused (general, FIRN_DOM_ERROR_ENTITY, "*“x” is external*");
+  assert_not_parsed (general, FIRN_DOM_ERROR_ENTITY, "*“x” is external*");
   assert_becomes (parameter, parameter);
   assert_becomes (subset, subset);
   g_unlink (path);
@@ -189,8 +189,8 @@ test_bombs (void)
     {
       g_autofree char *bomb = bombs[i];
 
-      assert_refused (bomb, FIRN_DOM_ERROR_LIMIT,
-                      "*expand past the limit of 1000000 bytes plus 10 times the input");
+      assert_not_parsed (bomb, FIRN_DOM_ERROR_LIMIT,
+                         "*expand past the limit of 1000000 bytes plus 10 times the input");
     }
 }
 
@@ -202,7 +202,7 @@ test_depth (void)
   g_autofree char *too_deep = g_strconcat ("<a>", deepest, "</a>", NULL);
 
   firn_dom_node_unref (parse (deepest));
-  assert_refused (too_deep, FIRN_DOM_ERROR_LIMIT, "*limit of 2000 levels");
+  assert_not_parsed (too_deep, FIRN_DOM_ERROR_LIMIT, "*limit of 2000 levels");
 }
 
 static void
@@ -225,7 +225,7 @@ test_length (void)
                                     : firn_dom_node_get_data (firn_dom_node_get_first_child (a))),
                         ==, 52429000);
       firn_dom_node_unref (document);
-      assert_refused (too_long, FIRN_DOM_ERROR_LIMIT, "*limit of 100000000 bytes");
+      assert_not_parsed (too_long, FIRN_DOM_ERROR_LIMIT, "*limit of 100000000 bytes");
     }
 }
 
@@ -252,7 +252,7 @@ test_many_attributes (void)
     {
       g_autofree char *xml = refused[i];
 
-      assert_refused (xml, FIRN_DOM_ERROR_LIMIT, "*limit of 10000 attributes");
+      assert_not_parsed (xml, FIRN_DOM_ERROR_LIMIT, "*limit of 10000 attributes");
     }
 }
 

@@ -125,14 +125,6 @@ test_move_between_documents (void)
 }
 
 static void
-assert_refused (gboolean succeeded, GError **error, FirnDomError code)
-{
-  g_assert_false (succeeded);
-  g_assert_error (*error, FIRN_DOM_ERROR, (int) code);
-  g_clear_error (error);
-}
-
-static void
 test_forbidden_places (void)
 {
   g_autoptr (FirnDomNode) document = parse ("<!DOCTYPE r><a><b>text</b></a>");
@@ -187,7 +179,7 @@ test_forbidden_content (void)
   assert_refused (firn_dom_node_set_attribute (a, "x='1' y", "", &error), &error, bad);
   assert_refused (firn_dom_node_set_attribute (a, "xmlns", "urn:b", &error), &error,
                   FIRN_DOM_ERROR_NAMESPACE);
-  assert_refused (firn_dom_node_set_attribute (a, "xmlns:p", "urn:b", &error), &error,
+  assert_refused (firn_dom_node_set_attribute (a, "xmlns:p", "", &error), &error,
                   FIRN_DOM_ERROR_NAMESPACE);
 
   assert_xml (a, "<a xmlns=\"urn:a\"/>");
@@ -213,7 +205,7 @@ test_very_deep (void)
       firn_set (&top, wrapper);
     }
 
-  g_free (firn_dom_node_serialize (top, &length));
+  g_free (firn_dom_node_serialize (top, FIRN_DOM_WRITE_PLAIN, &length));
   g_assert_cmpuint (length, ==, depth * strlen ("<a></a>") + strlen ("<a/>"));
 
   for (guint i = 0; i < depth / 2; i++)
@@ -242,7 +234,7 @@ test_user_data_must_be_an_object (void)
 static gpointer
 use_from_worker (gpointer node)
 {
-  expect_critical ("FirnDom", "*FIRN_DOM_IS_THIS_THREADS_NODE*");
+  expect_critical ("FirnDom", "*FIRN_DOM_IS_THIS_THREADS*");
   g_assert_null (firn_dom_node_get_first_child (node));
   g_test_assert_expected_messages ();
 

@@ -5,6 +5,8 @@
 
 #include "firn-bridge-test.h"
 
+#include <glib/gstdio.h>
+
 #define N_KEPT 512
 
 /* The program. */
@@ -192,19 +194,13 @@ run_child (char **arguments)
 
 static const char *program;
 
-static char *
-get_log_path (void)
-{
-  g_assert_cmpint (g_mkdir_with_parents (g_get_user_cache_dir (), 0700), ==, 0);
-  return g_build_filename (g_get_user_cache_dir (), "run.log", NULL);
-}
+static char *log_path;
 
 /* Returns the digest, or the error. */
 static char *
 run (const char *mode, const char *kind, const char *n_rounds)
 {
-  g_autofree char *path = get_log_path ();
-  const char *arguments[] = { program, "child", mode, path, kind, n_rounds, NULL };
+  const char *arguments[] = { program, "child", mode, log_path, kind, n_rounds, NULL };
   g_auto (GStrv) environment = g_environ_unsetenv (g_get_environ (), "G_DEBUG");
   char *output;
   int status;
@@ -273,9 +269,8 @@ test_other_program (void)
 static void
 write_log (const char *contents, gssize length)
 {
-  g_autofree char *path = get_log_path ();
 
-  g_assert_true (g_file_set_contents (path, contents, length, NULL));
+  g_assert_true (g_file_set_contents (log_path, contents, length, NULL));
 }
 
 static void
@@ -290,13 +285,12 @@ write_changed_log (const char *log, const char *from, const char *to, guint n_ti
 static void
 test_damaged_log (void)
 {
-  g_autofree char *path = get_log_path ();
   g_autofree char *expected = run ("record", "plain", "20");
   g_autofree char *log = NULL;
   g_auto (GStrv) lines = NULL;
   g_autofree char *third_line = NULL;
 
-  g_assert_true (g_file_get_contents (path, &log, NULL, NULL));
+  g_assert_true (g_file_get_contents (log_path, &log, NULL, NULL));
   lines = g_strsplit (log, "\n", 4);
   third_line = g_strconcat (lines[2], "\n", NULL);
 
@@ -350,11 +344,14 @@ test_too_late (void)
 int
 main (int argc, char **argv)
 {
+  int status;
+
   if (argc == 6 && g_str_equal (argv[1], "child"))
     return run_child (argv + 2);
 
   program = argv[0];
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
+  g_close (g_file_open_tmp ("XXXXXX-run.log", &log_path, NULL), NULL);
   g_test_add_data_func ("/deterministic/plain", "plain", test_deterministic);
   g_test_add_data_func ("/deterministic/bridged", "bridged", test_deterministic);
   g_test_add_data_func ("/replay/plain", "plain", test_replay);
@@ -364,5 +361,7 @@ main (int argc, char **argv)
   add_test ("/replay/unwritable", test_unwritable_log);
   g_test_add_func ("/replay/timeouts", test_timeouts);
   add_heap_test ("/replay/too-late", test_too_late);
-  return g_test_run ();
+  status = g_test_run ();
+  g_unlink (log_path);
+  return status;
 }
