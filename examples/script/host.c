@@ -80,13 +80,20 @@ next_element (Value *arguments)
   return wrap (node);
 }
 
+static void
+on_event (FirnDomNode *node, FirnDomEvent *event, gpointer handle)
+{
+  call_handle (handle);
+}
+
 /* (listen node lambda) */
 static Value *
 listen_to_node (Value *arguments)
 {
-  g_autoptr (FirnGcHandle) handle = firn_gc_handle_new (get_argument (arguments, 1, CLOSURE));
+  FirnGcHandle *handle = firn_gc_handle_new (get_argument (arguments, 1, CLOSURE));
 
-  firn_dom_node_set_user_data (get_object (arguments, FALSE), handle);
+  firn_dom_node_add_event_listener (get_object (arguments, FALSE), "fire", FIRN_DOM_LISTEN_DEFAULT,
+                                    NULL, on_event, handle, firn_object_unref);
   return NULL;
 }
 
@@ -94,10 +101,10 @@ listen_to_node (Value *arguments)
 static Value *
 fire (Value *arguments)
 {
-  FirnGcHandle *handle =
-      firn_gc_handle_cast (firn_dom_node_get_user_data (get_object (arguments, FALSE)));
+  g_autoptr (FirnDomEvent) event = firn_dom_event_new ("fire", FIRN_DOM_EVENT_DEFAULT, NULL);
 
-  return handle != NULL ? call_handle (handle) : NULL;
+  firn_dom_node_dispatch_event (get_object (arguments, FALSE), event);
+  return NULL;
 }
 
 /* (set-note object value). The wrapper now has to last as long as its object. */

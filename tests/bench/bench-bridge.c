@@ -33,16 +33,20 @@ typedef struct
 } Page;
 
 static void
+on_click (FirnDomNode *node, FirnDomEvent *event, gpointer handle)
+{
+}
+
+static void
 add_listener (FirnGcHeap *heap, FirnDomNode *element)
 {
   Wrapper *wrapper = firn_gc_wrap (heap, Wrapper, element);
   FIRN_GC_ROOTS (heap, wrapper);
   Listener *listener = firn_gc_new (heap, Listener);
-  g_autoptr (FirnGcHandle) handle = NULL;
 
   listener->target = wrapper;
-  handle = firn_gc_handle_new (listener);
-  firn_dom_node_set_user_data (element, handle);
+  firn_dom_node_add_event_listener (element, "click", FIRN_DOM_LISTEN_DEFAULT, NULL, on_click,
+                                    firn_gc_handle_new (listener), firn_object_unref);
 }
 
 static FirnDomNode *
