@@ -33,10 +33,13 @@ typedef struct
 
 typedef Noted InBackground;
 
+/* The delay ends a slice at a place of its own in each run. */
 static void
 finalize_noted (Noted *cell)
 {
   note (cell->number);
+  if (g_random_int_range (0, 500) == 0)
+    g_usleep (200);
 }
 
 FIRN_GC_DEFINE_TYPE (Noted, FIRN_GC_MOVABLE, FIRN_GC_REF (other), FIRN_GC_FINALIZE (finalize_noted))
