@@ -33,6 +33,7 @@ add_project_arguments(
 gio_dep = dependency('gio-2.0', version: '>= 2.74')
 libxml_dep = dependency('libxml-2.0', version: '>= 2.9.14')
 gtk_dep = dependency('gtk4', version: '>= 4.8', required: get_option('gtk'), include_type: 'system')
+sysprof_dep = dependency('sysprof-capture-4', required: get_option('sysprof'), include_type: 'system')
 build_gir = dependency('gobject-introspection-1.0', required: get_option('introspection')).found()
 
 # Packing pairs of counters into vector registers slows the collector's loops.
@@ -46,6 +47,7 @@ library_c_args = compiler.get_supported_arguments(
 library_link_args = compiler.get_supported_link_arguments(
   '-Wl,-z,nodelete',
   '-Wl,-Bsymbolic-functions',
+  '-Wl,--exclude-libs,libsysprof-capture-4.a',
 )
 
 subdir('cc')

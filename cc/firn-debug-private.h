@@ -13,6 +13,8 @@ typedef enum
   FIRN_DEBUG_REPORT = 1 << 4,
   FIRN_DEBUG_REPORT_HELD = 1 << 5,
   FIRN_DEBUG_DETERMINISTIC = 1 << 6,
+  FIRN_DEBUG_LOG = 1 << 7,
+  FIRN_DEBUG_SNAPSHOT = 1 << 8,
 } FirnDebugFlags;
 
 FirnDebugFlags firn_debug_read_flags (void);

@@ -13,6 +13,8 @@ firn_debug_read_flags (void)
     { "report", FIRN_DEBUG_REPORT },
     { "report-held", FIRN_DEBUG_REPORT_HELD },
     { "deterministic", FIRN_DEBUG_DETERMINISTIC },
+    { "log", FIRN_DEBUG_LOG },
+    { "snapshot", FIRN_DEBUG_SNAPSHOT },
   };
 
   return g_parse_debug_string (g_getenv ("FIRN_DEBUG"), keys, G_N_ELEMENTS (keys));

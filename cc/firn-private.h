@@ -70,6 +70,7 @@ typedef struct
   guint64 n_ever_tracked;
   gsize sweep_position;
   FirnAddressEntry *abandoned; /* entries that other threads have ended; under the lock */
+  GPtrArray *visitors; /* during a snapshot: the objects that have an entry for that alone */
 } FirnRegistryShare;
 
 typedef enum
@@ -201,7 +202,9 @@ struct _FirnCollector
   FirnSchedule schedule;
   FirnLoop loop;
   FirnStats stats;
-  guint64 n_user_calls; /* calls into the program that could have changed the graph */
+  FirnSpans spans;
+  gboolean has_audience; /* in this pause */
+  guint64 n_user_calls;  /* calls into the program that could have changed the graph */
   gssize verify_credit;
 
   /* Guarded by the threads' lock. */

@@ -1,6 +1,8 @@
 firn_introspected_headers = files(
   'firn/firn-collector.h',
+  'firn/firn-event.h',
   'firn/firn-gobject.h',
+  'firn/firn-inspect.h',
   'firn/firn-object.h',
   'firn/firn-participant.h',
   'firn/firn-replay.h',
@@ -11,6 +13,7 @@ firn_introspected_headers = files(
   'firn/firn-weak-ref.h',
 )
 firn_macro_headers = files(
+  'firn/firn-capture.h',
   'firn/firn-class.h',
   'firn/firn-gobject-class.h',
   'firn/firn-inline.h',
@@ -27,7 +30,16 @@ firn_mutable_sources = {
 }
 # These know nothing of the cycle collector, and the tracing heap is built with them too.
 firn_shared_sources = files('firn-debug.c', 'memory/firn-poison.c', 'scheduler/firn-descriptors.c')
-firn_other_sources = firn_shared_sources + files(
+# These need only a snapshot, and firn-inspect is built with them too.
+firn_snapshot_sources = files(
+  'inspect/firn-describe.c',
+  'inspect/firn-groups.c',
+  'inspect/firn-hints.c',
+  'inspect/firn-paths.c',
+  'inspect/firn-snapshot-file.c',
+  'inspect/firn-snapshot.c',
+)
+firn_other_sources = firn_shared_sources + firn_snapshot_sources + files(
   'collector/firn-collection.c',
   'collector/firn-judge.c',
   'collector/firn-purple.c',
@@ -50,8 +62,16 @@ firn_other_sources = firn_shared_sources + files(
   'gobject/firn-registry.c',
   'gobject/firn-signal.c',
   'gobject/firn-type.c',
+  'inspect/firn-capture-cells.c',
+  'inspect/firn-capture.c',
+  'inspect/firn-collector-events.c',
+  'inspect/firn-event.c',
+  'inspect/firn-guess.c',
+  'inspect/firn-inspect.c',
+  'inspect/firn-leak-check.c',
   'inspect/firn-report.c',
-  'inspect/firn-snapshot.c',
+  'inspect/firn-root-names.c',
+  'inspect/firn-sysprof.c',
   'memory/firn-address-table.c',
   'memory/firn-heap.c',
   'memory/firn-pages.c',
@@ -79,14 +99,14 @@ firn_other_sources = firn_shared_sources + files(
 )
 firn_sources = firn_other_sources + firn_mutable_sources['proof'] + firn_mutable_sources['search']
 firn_includes = include_directories('.')
-firn_c_args = library_c_args + ['-DG_LOG_DOMAIN="Firn"']
+firn_c_args = library_c_args + ['-DG_LOG_DOMAIN="Firn"'] + (sysprof_dep.found() ? ['-DHAVE_SYSPROF'] : [])
 
 libfirn = library(
   'firn-' + api_version,
   firn_sources,
   c_args: firn_c_args,
   link_args: library_link_args,
-  dependencies: gio_dep,
+  dependencies: [gio_dep, sysprof_dep],
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
   install: true,
@@ -125,3 +145,22 @@ firn_dep = declare_dependency(
   dependencies: gio_dep,
 )
 meson.override_dependency('firn-' + api_version, firn_dep)
+
+firn_inspect = executable(
+  'firn-inspect',
+  firn_snapshot_sources,
+  'tools/firn-inspect-census.c',
+  'tools/firn-inspect-commands.c',
+  'tools/firn-inspect-dominators.c',
+  'tools/firn-inspect-dot.c',
+  'tools/firn-inspect.c',
+  dependencies: gio_dep,
+  install: true,
+)
+
+# gdb loads this by itself, with the library.
+install_data(
+  'tools/firn-gdb.py',
+  rename: f'libfirn-@api_version@.so.' + meson.project_version() + '-gdb.py',
+  install_dir: get_option('datadir') / 'gdb/auto-load' + get_option('prefix') / get_option('libdir'),
+)

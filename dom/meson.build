@@ -51,6 +51,7 @@ firn_dom_sources = files(
   'tree/firn-dom-hierarchy.c',
   'tree/firn-dom-ids.c',
   'tree/firn-dom-iterator.c',
+  'tree/firn-dom-labels.c',
   'tree/firn-dom-names.c',
   'tree/firn-dom-namespaces.c',
   'tree/firn-dom-node.c',

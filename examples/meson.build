@@ -1,4 +1,5 @@
 collect_document = executable('collect-document', 'collect-document.c', dependencies: firn_dom_dep)
+leaks_example = executable('leaks', 'leaks.c', dependencies: [firn_dom_dep, firn_gc_dep])
 own_struct = executable('own-struct', 'own-struct.c', dependencies: firn_dep)
 script_example = executable(
   'run-script',

@@ -17,6 +17,7 @@ void firn_releases_add_field (FirnCollector *collector,
 void firn_releases_add_pin (FirnCollector *collector, FirnReleaseQueue queue, FirnObject *stand_in);
 FirnReleaseQueue firn_releases_get_queue (const FirnParticipant *participant);
 void firn_releases_resume_later (FirnCollector *collector);
+void firn_releases_for_each (const FirnCollector *collector, GFunc func, gpointer data);
 void firn_releases_run_one (FirnCollector *collector);
 
 static inline gsize

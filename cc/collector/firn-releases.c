@@ -19,6 +19,14 @@ firn_releases_add (FirnCollector *collector,
   *firn_vector_push (&collector->releases[queue], Release) = (Release){ release, thing };
 }
 
+void
+firn_releases_for_each (const FirnCollector *collector, GFunc func, gpointer data)
+{
+  for (gsize i = 0; i < FIRN_N_RELEASE_QUEUES; i++)
+    for (guint32 j = 0; j < collector->releases[i].length; j++)
+      func (firn_vector_at (&collector->releases[i], Release, j)->thing, data);
+}
+
 FirnReleaseQueue
 firn_releases_get_queue (const FirnParticipant *participant)
 {

@@ -38,6 +38,8 @@ typedef enum
   FIRN_DECLARES_GET_ATTACHMENTS,
   FIRN_DECLARES_SET_ATTACHMENTS,
   FIRN_DECLARES_BLACKEN,
+  FIRN_DECLARES_LABEL,
+  FIRN_DECLARES_PLUMBING,
 } FirnDeclarationKind;
 
 typedef struct
@@ -135,6 +137,10 @@ FIRN_API const FirnClass *firn_class_new (const char *name,
 #define FIRN_ATTACHMENTS(get, set) \
   FIRN_INLINE_HOOK (FIRN_DECLARES_GET_ATTACHMENTS, get, FirnAttachment *, FirnSelf *), \
   FIRN_INLINE_HOOK (FIRN_DECLARES_SET_ATTACHMENTS, set, void, FirnSelf *, FirnAttachment *)
+
+/* How an object is shown in a snapshot. */
+#define FIRN_LABEL(function) FIRN_INLINE_HOOK (FIRN_DECLARES_LABEL, function, char *, FirnSelf *)
+#define FIRN_PLUMBING        { FIRN_DECLARES_PLUMBING, "", 0, 0, 0, NULL, NULL }
 
 /* For a header: declares prefix_get_class() and g_autoptr (Type). */
 #define FIRN_DECLARE_CLASS(Type, prefix) \

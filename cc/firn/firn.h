@@ -3,7 +3,9 @@
 #pragma once
 
 #include <firn/firn-collector.h>
+#include <firn/firn-event.h>
 #include <firn/firn-gobject.h>
+#include <firn/firn-inspect.h>
 #include <firn/firn-object.h>
 #include <firn/firn-participant.h>
 #include <firn/firn-replay.h>
@@ -15,6 +17,7 @@
 
 /* Macros and inline functions are for C alone. */
 #ifndef __GI_SCANNER__
+#include <firn/firn-capture.h>
 #include <firn/firn-class.h>
 #include <firn/firn-gobject-class.h>
 #include <firn/firn-inline.h>

@@ -196,10 +196,16 @@ firn_registry_meet_stranger (FirnCollector *collector, GObject *object, const ch
     }
 
   type = firn_type_get (G_OBJECT_TYPE (object));
-  if (!firn_type_may_have_edges (type) && !firn_ledger_has_edges (firn_ledger_find (object)))
+  if (firn_type_may_have_edges (type) || firn_ledger_has_edges (firn_ledger_find (object)))
+    return add_object (collector, object, type);
+
+  if (G_LIKELY (collector->gobjects.visitors == NULL))
     return NULL;
 
-  return add_object (collector, object, type);
+  /* The lock is held until it is forgotten again, so its class needs no hooks. */
+  g_ptr_array_add (collector->gobjects.visitors, object);
+  collector->gobjects.n_ever_tracked--;
+  return firn_registry_add (collector, &type->entry_classes[FALSE], object);
 }
 
 static void

@@ -158,9 +158,26 @@ traverse_notebook_page (gpointer page, FirnVisitor *visitor)
   firn_gtk_keep (visitor, gtk_notebook_page_get_child (page), "child");
 }
 
+static const char *
+name_window (GObject *window)
+{
+  GListModel *toplevels = gtk_window_get_toplevels ();
+
+  for (guint i = 0; i < g_list_model_get_n_items (toplevels); i++)
+    {
+      g_autoptr (GObject) toplevel = g_list_model_get_item (toplevels, i);
+
+      if (toplevel == window)
+        return "The root is a toplevel window, which GTK holds until gtk_window_destroy ().";
+    }
+
+  return NULL;
+}
+
 void
 firn_gtk_add_widget_adapters (void)
 {
+  firn_add_root_name (GTK_TYPE_WINDOW, name_window);
   firn_add_adapter (GTK_TYPE_WIDGET, traverse_widget, firn_gtk_unlink_action_groups, is_mapped);
 
   if (!firn_gtk_is_audited ())

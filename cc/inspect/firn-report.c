@@ -5,92 +5,16 @@
 
 #include "inspect/firn-report-private.h"
 
-#include "inspect/firn-snapshot-private.h"
+#include "inspect/firn-capture-private.h"
 #include "object/firn-extras-private.h"
 #include "scheduler/firn-thread-private.h"
 
-#define MAX_LINES 40
-
-typedef struct
-{
-  const FirnSnapshot *snapshot;
-  const guint *members;
-  guint size;
-  guint number;
-} Group;
+typedef FirnSnapshotGroup Group;
 
 static FirnSnapshotNode *
 get_member (const Group *group, guint position)
 {
   return firn_snapshot_get_node (group->snapshot, group->members[position]);
-}
-
-static void
-add_edge_line (GPtrArray *lines,
-               const FirnSnapshotNode *holder,
-               const FirnSnapshotEdge *edge,
-               const FirnSnapshotNode *target)
-{
-  const char *name = edge->name != NULL ? edge->name : "?";
-
-  if ((edge->flags & FIRN_EDGE_SIGNAL) != 0)
-    g_ptr_array_add (lines,
-                     g_strdup_printf ("  %s::%s handler -> %s", holder->name, name, target->name));
-  else if ((edge->flags & FIRN_EDGE_DATA) != 0)
-    g_ptr_array_add (lines,
-                     g_strdup_printf ("  %s data \"%s\" -> %s", holder->name, name, target->name));
-  else
-    g_ptr_array_add (lines, g_strdup_printf ("  %s.%s -> %s", holder->name, name, target->name));
-}
-
-static int
-compare_lines (gconstpointer a, gconstpointer b)
-{
-  return strcmp (*(char *const *) a, *(char *const *) b);
-}
-
-/* Returns one line for each edge within the group, or else out of it, in order. */
-static GPtrArray *
-list_edges (const Group *group, gboolean are_within)
-{
-  GPtrArray *lines = g_ptr_array_new_with_free_func (g_free);
-
-  for (guint i = 0; i < group->size; i++)
-    for (guint j = get_member (group, i)->first_edge; j < get_member (group, i)->end_edge; j++)
-      {
-        const FirnSnapshotEdge *edge = firn_snapshot_get_edge (group->snapshot, j);
-        const FirnSnapshotNode *target = firn_snapshot_get_node (group->snapshot, edge->target);
-
-        if ((target->group == group->number) == are_within)
-          add_edge_line (lines, get_member (group, i), edge, target);
-      }
-
-  g_ptr_array_sort (lines, compare_lines);
-  return lines;
-}
-
-/* Like lines are written once, with their number. */
-static void
-append_lines (GString *text, const GPtrArray *lines)
-{
-  guint n_written = 0;
-
-  for (guint i = 0, n_alike; i < lines->len; i += n_alike)
-    {
-      if (n_written++ == MAX_LINES)
-        {
-          g_string_append_printf (text, "\n  and %u more", lines->len - i);
-          return;
-        }
-
-      for (n_alike = 1;
-           i + n_alike < lines->len && g_str_equal (lines->pdata[i], lines->pdata[i + n_alike]);)
-        n_alike++;
-
-      g_string_append_printf (text, "\n%s", (char *) lines->pdata[i]);
-      if (n_alike > 1)
-        g_string_append_printf (text, " (%u times)", n_alike);
-    }
 }
 
 static void
@@ -105,24 +29,25 @@ append_undeclared (GString *text, const Group *group)
       if (node->n_undeclared < 0)
         g_ptr_array_add (
             lines, g_strdup_printf ("  %s %p has more edges than references: one of those is false",
-                                    node->name, node->address));
+                                    node->type, (void *) (guintptr) node->address));
       else if (node->n_undeclared > 0)
         g_ptr_array_add (lines,
                          g_strdup_printf ("  %s %p has %" G_GINT64_FORMAT " undeclared reference%s",
-                                          node->name, node->address, node->n_undeclared,
-                                          node->n_undeclared == 1 ? "" : "s"));
+                                          node->type, (void *) (guintptr) node->address,
+                                          node->n_undeclared, node->n_undeclared == 1 ? "" : "s"));
     }
 
-  append_lines (text, lines);
+  firn_describe_lines (text, lines);
 }
 
 /* A cycle with an undeclared edge in it looks like an object that is held and holds others. */
 static GString *
 describe_shape (const Group *group, FirnReportMode verdict)
 {
-  g_autoptr (GPtrArray) within = list_edges (group, TRUE);
-  g_autoptr (GPtrArray) outward =
-      within->len == 0 && verdict == FIRN_REPORT_HELD ? list_edges (group, FALSE) : NULL;
+  g_autoptr (GPtrArray) within = firn_describe_group_edges (group, TRUE);
+  g_autoptr (GPtrArray) outward = within->len == 0 && verdict == FIRN_REPORT_HELD
+                                      ? firn_describe_group_edges (group, FALSE)
+                                      : NULL;
   GString *text;
 
   if (within->len == 0 && (outward == NULL || outward->len == 0))
@@ -134,7 +59,7 @@ describe_shape (const Group *group, FirnReportMode verdict)
                      "%s cycle of %u object%s:", verdict == FIRN_REPORT_HELD ? "Held" : "Garbage",
                      group->size, group->size == 1 ? "" : "s");
 
-  append_lines (text, within->len > 0 ? within : outward);
+  firn_describe_lines (text, within->len > 0 ? within : outward);
   return text;
 }
 
@@ -223,30 +148,23 @@ mark_targets (const Group *group, gboolean *is_reached)
 void
 firn_report_cycles (FirnCollector *collector)
 {
-  g_autoptr (FirnSnapshot) snapshot = firn_snapshot_new (collector);
+  g_autoptr (FirnSnapshot) snapshot = firn_capture_counted (collector);
   g_autoptr (GArray) in_order = g_array_new (FALSE, FALSE, sizeof (Message));
   g_autoptr (GHashTable) by_shape = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   Messages messages = { in_order, by_shape };
-  g_autofree gboolean *is_reached = g_new0 (gboolean, snapshot->n_groups); /* from a live group */
-  const guint *end = (const guint *) (gpointer) snapshot->by_group->data + snapshot->by_group->len;
+  g_autofree gboolean *is_reached = NULL; /* from a live group */
 
-  for (guint number = snapshot->n_groups; number-- > 0;)
+  firn_snapshot_find_groups (snapshot);
+  is_reached = g_new0 (gboolean, snapshot->n_groups);
+
+  for (Group group = { 0 }; firn_snapshot_next_group (snapshot, &group);)
     {
-      Group group = { snapshot, end, 0, number };
-      gboolean is_held;
+      gboolean is_held = has_undeclared_references (&group);
 
-      while (group.members > (const guint *) (gpointer) snapshot->by_group->data &&
-             firn_snapshot_get_node (snapshot, group.members[-1])->group == number)
-        group.members--;
-
-      group.size = end - group.members;
-      end = group.members;
-      is_held = has_undeclared_references (&group);
-
-      if (!is_reached[number] && (!is_held || collector->report_mode == FIRN_REPORT_HELD))
+      if (!is_reached[group.number] && (!is_held || collector->report_mode == FIRN_REPORT_HELD))
         add_message (collector, &group, is_held ? FIRN_REPORT_HELD : FIRN_REPORT_GARBAGE,
                      &messages);
-      if (is_reached[number] || is_held)
+      if (is_reached[group.number] || is_held)
         mark_targets (&group, is_reached);
     }
 

@@ -2,186 +2,20 @@
 
 #include "inspect/firn-snapshot-private.h"
 
-#include "collector/firn-purple-private.h"
-#include "gobject/firn-registry-private.h"
-
-#define NO_GROUP G_MAXUINT
-
-typedef struct
-{
-  FirnCollector *collector;
-  FirnSnapshot *snapshot;
-  GHashTable *positions; /* by object, plus one */
-} Builder;
-
-static gboolean
-can_be_read (const FirnCollector *collector, const FirnObject *object)
-{
-  return firn_object_is_owned_by (object, collector) && !firn_cell_is_free (object) &&
-         firn_object_is_held (object) && firn_traits_are_safe (collector, object->klass->traits) &&
-         !firn_object_has_trait (object, FIRN_TRAIT_TRACED);
-}
-
-static guint
-ensure_node (Builder *builder, FirnObject *object)
-{
-  GArray *nodes = builder->snapshot->nodes;
-  guint position = GPOINTER_TO_UINT (g_hash_table_lookup (builder->positions, object));
-  FirnSnapshotNode node = { .object = object, .address = object, .group = NO_GROUP };
-
-  if (position > 0)
-    return position - 1;
-
-  node.n_undeclared = (gint64) firn_node_get_count (builder->collector, object);
-  if (firn_object_has_trait (object, FIRN_TRAIT_STAND_IN))
-    node.address = firn_entry_get_address (object);
-
-  g_array_append_val (nodes, node);
-  g_hash_table_insert (builder->positions, object, GUINT_TO_POINTER (nodes->len));
-  return nodes->len - 1;
-}
-
-static void
-add_edge (gpointer data, FirnObject *target, const char *name, FirnEdgeFlags flags)
-{
-  Builder *builder = data;
-  FirnSnapshotEdge edge = { .flags = flags, .name = name };
-
-  if (!can_be_read (builder->collector, target))
-    return;
-
-  edge.target = ensure_node (builder, target);
-  firn_snapshot_get_node (builder->snapshot, edge.target)->n_undeclared--;
-  g_array_append_val (builder->snapshot->edges, edge);
-}
-
-static void
-copy_graph (FirnCollector *collector, FirnSnapshot *snapshot)
-{
-  g_autoptr (GHashTable) positions = g_hash_table_new (NULL, NULL);
-  Builder builder = { collector, snapshot, positions };
-
-  for (FirnHeapCursor at = firn_heap_begin (&collector->heap); at.slab_link != NULL;
-       firn_heap_cursor_advance (&at, 1))
-    {
-      FirnObject *object = firn_slab_get_cell (at.slab_link->data, at.position);
-
-      if (can_be_read (collector, object) && (object->state & FIRN_STATE_LEAF) == 0)
-        ensure_node (&builder, object);
-    }
-
-  for (guint i = 0; i < snapshot->nodes->len; i++)
-    {
-      FirnObject *object = firn_snapshot_get_node (snapshot, i)->object;
-      guint first_edge = snapshot->edges->len;
-      FirnSnapshotNode *node;
-
-      firn_edges_visit (collector, object, add_edge, &builder);
-
-      node = firn_snapshot_get_node (snapshot, i);
-      node->name = firn_node_get_name (object);
-      node->first_edge = first_edge;
-      node->end_edge = snapshot->edges->len;
-    }
-}
-
-/* Tarjan's algorithm. A node's `order` is 0 until it is visited. */
-typedef struct
-{
-  guint order;
-  guint lowest;
-  guint next_edge;
-  guint parent;
-  guint below; /* on the stack of nodes that have no group yet */
-} Mark;
-
-typedef struct
-{
-  FirnSnapshot *snapshot;
-  Mark *marks;
-  guint n_visited;
-  guint top;
-} Grouper;
-
-static guint
-enter (Grouper *grouper, guint position, guint parent)
-{
-  guint order = ++grouper->n_visited;
-
-  grouper->marks[position] =
-      (Mark){ order, order, firn_snapshot_get_node (grouper->snapshot, position)->first_edge,
-              parent, grouper->top };
-  grouper->top = position;
-  return position;
-}
-
-static void
-close_group (Grouper *grouper, guint root)
-{
-  FirnSnapshot *snapshot = grouper->snapshot;
-  guint member;
-
-  do
-    {
-      member = grouper->top;
-      grouper->top = grouper->marks[member].below;
-      firn_snapshot_get_node (snapshot, member)->group = snapshot->n_groups;
-      g_array_append_val (snapshot->by_group, member);
-    }
-  while (member != root);
-
-  snapshot->n_groups++;
-}
-
-/* Returns the node to go on from. */
-static guint
-take_step (Grouper *grouper, guint position)
-{
-  Mark *mark = &grouper->marks[position];
-  guint target;
-
-  if (mark->next_edge == firn_snapshot_get_node (grouper->snapshot, position)->end_edge)
-    {
-      if (mark->lowest == mark->order)
-        close_group (grouper, position);
-      return mark->parent;
-    }
-
-  target = firn_snapshot_get_edge (grouper->snapshot, mark->next_edge)->target;
-  if (grouper->marks[target].order == 0)
-    return enter (grouper, target, position);
-
-  if (firn_snapshot_get_node (grouper->snapshot, target)->group == NO_GROUP)
-    mark->lowest = MIN (mark->lowest, grouper->marks[target].lowest);
-
-  mark->next_edge++;
-  return position;
-}
-
-static void
-find_groups (FirnSnapshot *snapshot)
-{
-  g_autofree Mark *marks = g_new0 (Mark, snapshot->nodes->len);
-  Grouper grouper = { snapshot, marks, 0, G_MAXUINT };
-
-  for (guint start = 0; start < snapshot->nodes->len; start++)
-    if (marks[start].order == 0)
-      for (guint position = enter (&grouper, start, G_MAXUINT); position != G_MAXUINT;)
-        position = take_step (&grouper, position);
-}
+#include <string.h>
 
 FirnSnapshot *
-firn_snapshot_new (FirnCollector *collector)
+firn_snapshot_new (void)
 {
   FirnSnapshot *snapshot = g_new0 (FirnSnapshot, 1);
 
   snapshot->nodes = g_array_new (FALSE, FALSE, sizeof (FirnSnapshotNode));
   snapshot->edges = g_array_new (FALSE, FALSE, sizeof (FirnSnapshotEdge));
+  snapshot->guesses = g_array_new (FALSE, FALSE, sizeof (FirnSnapshotEdge));
+  snapshot->by_distance = g_array_new (FALSE, FALSE, sizeof (guint));
   snapshot->by_group = g_array_new (FALSE, FALSE, sizeof (guint));
-
-  copy_graph (collector, snapshot);
-  firn_registry_let_go (collector);
-  find_groups (snapshot);
+  snapshot->strings = g_hash_table_new (g_str_hash, g_str_equal);
+  snapshot->strings_in_order = g_ptr_array_new_with_free_func (g_free);
   return snapshot;
 }
 
@@ -190,6 +24,174 @@ firn_snapshot_free (FirnSnapshot *snapshot)
 {
   g_array_unref (snapshot->nodes);
   g_array_unref (snapshot->edges);
+  g_array_unref (snapshot->guesses);
+  g_array_unref (snapshot->by_distance);
   g_array_unref (snapshot->by_group);
+  g_hash_table_unref (snapshot->strings);
+  g_ptr_array_unref (snapshot->strings_in_order);
   g_free (snapshot);
+}
+
+/* So that no name can forge a line, or drive a terminal. */
+static char *
+make_printable (const char *string)
+{
+  g_autofree char *valid = g_utf8_make_valid (string, -1);
+  GString *printable = g_string_new (NULL);
+
+  for (const char *at = valid; *at != '\0'; at = g_utf8_next_char (at))
+    if (g_unichar_iscntrl (g_utf8_get_char (at)))
+      g_string_append_printf (printable, "\\x%02x", g_utf8_get_char (at));
+    else
+      g_string_append_len (printable, at, g_utf8_skip[(guchar) *at]);
+
+  return g_string_free (printable, FALSE);
+}
+
+const char *
+firn_snapshot_intern (FirnSnapshot *snapshot, const char *string)
+{
+  g_autofree char *printable = NULL;
+  gpointer interned = NULL;
+
+  if (string == NULL || g_hash_table_lookup_extended (snapshot->strings, string, &interned, NULL))
+    return interned;
+
+  printable = make_printable (string);
+  if (g_hash_table_lookup_extended (snapshot->strings, printable, &interned, NULL))
+    return interned;
+
+  g_ptr_array_add (snapshot->strings_in_order, printable);
+  g_hash_table_insert (snapshot->strings, printable,
+                       GUINT_TO_POINTER (snapshot->strings_in_order->len));
+  return g_steal_pointer (&printable);
+}
+
+void
+firn_snapshot_add_edge (FirnSnapshot *snapshot, FirnSnapshotEdge edge)
+{
+  g_array_append_val (edge.kind == FIRN_SNAPSHOT_GUESS ? snapshot->guesses : snapshot->edges, edge);
+}
+
+/* A counting sort of the edges by one of their ends. Those of node n are from starts[n] to starts[n + 1]. */
+static guint *
+sort_edges (const FirnSnapshot *snapshot, gsize end_offset, guint **starts)
+{
+  guint *order = g_new (guint, snapshot->edges->len + 1);
+  guint *next = g_new0 (guint, snapshot->nodes->len + 2);
+
+  for (guint i = 0; i < snapshot->edges->len; i++)
+    next[G_STRUCT_MEMBER (guint, firn_snapshot_get_edge (snapshot, i), end_offset) + 2]++;
+  for (guint i = 0; i < snapshot->nodes->len; i++)
+    next[i + 2] += next[i + 1];
+  for (guint i = 0; i < snapshot->edges->len; i++)
+    order[next[G_STRUCT_MEMBER (guint, firn_snapshot_get_edge (snapshot, i), end_offset) + 1]++] =
+        i;
+
+  *starts = next;
+  return order;
+}
+
+/* Returns the edges' positions, by target. */
+guint *
+firn_snapshot_index_holders (const FirnSnapshot *snapshot, guint **starts)
+{
+  return sort_edges (snapshot, offsetof (FirnSnapshotEdge, target), starts);
+}
+
+void
+firn_snapshot_order_edges (FirnSnapshot *snapshot)
+{
+  g_autofree guint *starts = NULL;
+  g_autofree guint *order = sort_edges (snapshot, offsetof (FirnSnapshotEdge, holder), &starts);
+  GArray *sorted =
+      g_array_sized_new (FALSE, FALSE, sizeof (FirnSnapshotEdge), snapshot->edges->len);
+
+  for (guint i = 0; i < snapshot->edges->len; i++)
+    g_array_append_vals (sorted, firn_snapshot_get_edge (snapshot, order[i]), 1);
+
+  for (guint i = 0; i < snapshot->nodes->len; i++)
+    {
+      firn_snapshot_get_node (snapshot, i)->first_edge = starts[i];
+      firn_snapshot_get_node (snapshot, i)->end_edge = starts[i + 1];
+    }
+
+  g_array_unref (snapshot->edges);
+  snapshot->edges = sorted;
+}
+
+static void
+reach (FirnSnapshot *snapshot, guint position, guint via)
+{
+  firn_snapshot_get_node (snapshot, position)->via = via;
+  if (via != FIRN_VIA_NOTHING)
+    g_array_append_val (snapshot->by_distance, position);
+}
+
+void
+firn_snapshot_finish (FirnSnapshot *snapshot)
+{
+  firn_snapshot_order_edges (snapshot);
+
+  for (guint i = 0; i < snapshot->nodes->len; i++)
+    reach (snapshot, i,
+           firn_snapshot_is_root (firn_snapshot_get_node (snapshot, i)) ? FIRN_VIA_ITSELF
+                                                                        : FIRN_VIA_NOTHING);
+
+  for (guint i = 0; i < snapshot->by_distance->len; i++)
+    {
+      const FirnSnapshotNode *node =
+          firn_snapshot_get_node (snapshot, g_array_index (snapshot->by_distance, guint, i));
+
+      for (guint j = node->first_edge; j < node->end_edge; j++)
+        if (firn_snapshot_get_node (snapshot, firn_snapshot_get_edge (snapshot, j)->target)->via ==
+            FIRN_VIA_NOTHING)
+          reach (snapshot, firn_snapshot_get_edge (snapshot, j)->target, j);
+    }
+}
+
+guint
+firn_snapshot_find (const FirnSnapshot *snapshot, guint64 address)
+{
+  for (guint i = 0; i < snapshot->nodes->len; i++)
+    if (firn_snapshot_get_node (snapshot, i)->address == address)
+      return i;
+
+  return FIRN_NO_NODE;
+}
+
+/* A part's owner, or else the node itself. */
+guint
+firn_snapshot_get_whole (const FirnSnapshot *snapshot, guint position)
+{
+  const FirnSnapshotNode *node = firn_snapshot_get_node (snapshot, position);
+  const FirnSnapshotEdge *first = node->first_edge < node->end_edge
+                                      ? firn_snapshot_get_edge (snapshot, node->first_edge)
+                                      : NULL;
+
+  return first != NULL && first->kind == FIRN_SNAPSHOT_OWNER ? first->target : position;
+}
+
+/* Returns the positions of the live nodes that were not there before, with that address and type. */
+GArray *
+firn_snapshot_list_new (const FirnSnapshot *snapshot, const FirnSnapshot *earlier)
+{
+  g_autoptr (GHashTable) types = g_hash_table_new (NULL, NULL);
+  GArray *positions = g_array_new (FALSE, FALSE, sizeof (guint));
+
+  for (guint i = 0; i < earlier->nodes->len; i++)
+    g_hash_table_insert (types, GSIZE_TO_POINTER (firn_snapshot_get_node (earlier, i)->address),
+                         (gpointer) firn_snapshot_get_node (earlier, i)->type);
+
+  for (guint i = 0; i < snapshot->nodes->len; i++)
+    {
+      const FirnSnapshotNode *node = firn_snapshot_get_node (snapshot, i);
+
+      if (g_strcmp0 (g_hash_table_lookup (types, GSIZE_TO_POINTER (node->address)), node->type) !=
+              0 &&
+          !firn_snapshot_is_garbage (snapshot, i))
+        g_array_append_val (positions, i);
+    }
+
+  return positions;
 }

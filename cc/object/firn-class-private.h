@@ -57,6 +57,8 @@ struct _FirnClass
   FirnAttachment *(*get_attachments) (gpointer part);
   void (*set_attachments) (gpointer part, FirnAttachment *first);
   void (*blacken) (gpointer holder);
+  char *(*dup_label) (gpointer object);
+  gboolean is_plumbing;
 
   const char *name;
   gsize size;

@@ -103,6 +103,12 @@ add_declaration (FirnClass *klass, const FirnDeclaration *declaration)
     case FIRN_DECLARES_BLACKEN:
       klass->blacken = (void (*) (gpointer)) declaration->callback;
       break;
+    case FIRN_DECLARES_LABEL:
+      klass->dup_label = (char *(*) (gpointer)) declaration->callback;
+      break;
+    case FIRN_DECLARES_PLUMBING:
+      klass->is_plumbing = TRUE;
+      break;
     default:
       klass->others[klass->n_others++] = *declaration;
       klass->traits |= FIRN_TRAIT_OWNS_MORE;

@@ -17,6 +17,7 @@ enum
   FIRN_EDGE_LOOSE = 1 << 1,  /* released only if it points backward once the group is sorted */
   FIRN_EDGE_SIGNAL = 1 << 2, /* the name is a signal's */
   FIRN_EDGE_DATA = 1 << 3,   /* the name is a key of g_object_set_data() */
+  FIRN_EDGE_OWNER = 1 << 4,  /* from a part */
 };
 
 #define FIRN_N_STAGES 8

@@ -99,7 +99,8 @@ firn_edges_visit_others (FirnObject *object, FirnVisitor *visitor)
       firn_collector_charge_participant (visitor->collector, klass);
     }
   else if (klass->get_owner != NULL && firn_object_is_held (object))
-    visitor->func (visitor->data, klass->get_owner (object), "owner", FIRN_EDGE_KEPT); /* [part] */
+    visitor->func (visitor->data, klass->get_owner (object), "owner",
+                   FIRN_EDGE_KEPT | FIRN_EDGE_OWNER); /* [part] */
 
   if (is_first && (object->state & FIRN_STATE_ATTACHED) != 0 && klass->get_attachments == NULL)
     visitor->func (visitor->data, &firn_extras_get (visitor->collector, object)->attachments->base,

@@ -17,6 +17,7 @@ gint64 firn_policy_get_next (const FirnCollector *collector,
                              FirnCollectionKind *kind);
 
 void firn_policy_init (FirnCollector *collector);
+const char *firn_policy_get_reason (const FirnCollector *collector);
 void firn_policy_note_begin (FirnCollector *collector);
 void firn_policy_note_end (FirnCollector *collector);
 void firn_policy_note_activity (FirnCollector *collector, gint64 now);

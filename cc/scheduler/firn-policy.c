@@ -204,6 +204,28 @@ firn_policy_get_next (const FirnCollector *collector,
   return times[*kind];
 }
 
+/* For the collection that has just begun, before that is noted here. */
+const char *
+firn_policy_get_reason (const FirnCollector *collector)
+{
+  const FirnSchedule *schedule = &collector->schedule;
+
+  if ((schedule->requested & 1U << collector->kind) != 0)
+    return "requested";
+  if (is_short_of_resources (collector, collector->slice.safe_point))
+    return "short of resources";
+  if (collector->kind == FIRN_COLLECTION_QUICK)
+    return "new suspects";
+  if (collector->kind == FIRN_COLLECTION_DEEP)
+    return collector->tracing.stage != FIRN_READING_NONE ? "gray cells"
+           : schedule->needs_sweep                       ? "GObjects may have been dropped"
+                                                         : "old suspects";
+
+  return get_population_bytes (collector) >= schedule->full_at_bytes
+             ? "growth"
+             : "the program has been active";
+}
+
 static gsize
 get_resource_limit (const FirnCollector *collector)
 {

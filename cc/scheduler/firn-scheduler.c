@@ -7,6 +7,7 @@
 #include "collector/firn-collection-private.h"
 #include "collector/firn-verify-private.h"
 #include "gobject/firn-registry-private.h"
+#include "inspect/firn-event-private.h"
 #include "scheduler/firn-policy-private.h"
 #include "scheduler/firn-source-private.h"
 #include "scheduler/firn-thread-private.h"
@@ -82,6 +83,17 @@ free_the_dead (FirnCollector *collector)
     firn_thread_release_forwarded (collector);
 }
 
+static void
+continue_collection (FirnCollector *collector)
+{
+  FirnPhase phase = collector->phase;
+
+  if (firn_collection_continue (collector))
+    firn_policy_note_end (collector);
+  if (G_UNLIKELY (collector->has_audience) && collector->phase != phase)
+    firn_events_change_phase (collector);
+}
+
 /* Returns FALSE if there was none. The dead go first: that is the cheapest way to get memory back,
  * and the judge relies on it. */
 static gboolean
@@ -92,16 +104,19 @@ do_work_in_hand (FirnCollector *collector)
   else if (collector->phase == FIRN_PHASE_IDLE ||
            firn_policy_waits_for_loop (collector, collector->slice.safe_point))
     return FALSE;
-  else if (firn_collection_continue (collector))
-    firn_policy_note_end (collector);
+  else
+    continue_collection (collector);
 
   return TRUE;
 }
 
 static void
-begin_collection (FirnCollector *collector, FirnCollectionKind kind)
+begin_collection (FirnCollector *collector, FirnCollectionKind kind, gboolean is_called)
 {
   firn_collection_begin (collector, kind);
+  if (G_UNLIKELY (collector->has_audience))
+    firn_events_begin_collection (collector,
+                                  is_called ? "a call" : firn_policy_get_reason (collector));
   firn_policy_note_begin (collector);
 }
 
@@ -161,7 +176,7 @@ do_due_work (FirnCollector *collector)
     return release_memory (collector);
 
   if (!firn_policy_ask_for_marking (collector, kind))
-    begin_collection (collector, kind);
+    begin_collection (collector, kind, FALSE);
 
   return TRUE;
 }
@@ -173,6 +188,10 @@ begin_work (FirnCollector *collector, FirnSafePoint safe_point, guint64 max_work
 
   collector->schedule.running = TRUE;
   firn_slice_begin (&collector->slice, safe_point, max_work, max_us);
+  collector->has_audience = firn_events_are_wanted ();
+  if (G_UNLIKELY (collector->has_audience))
+    firn_events_begin_pause (collector);
+
   firn_registry_bury_abandoned (collector);
 }
 
@@ -196,6 +215,9 @@ end_work (FirnCollector *collector)
     firn_policy_press_tracers (collector);
 
   firn_collector_for_each_vector (collector, firn_vector_trim);
+  if (G_UNLIKELY (collector->has_audience))
+    firn_events_end_pause (collector);
+
   elapsed = g_get_monotonic_time () - slice->began_at;
 
   collector->schedule.next_slice_at = firn_policy_get_spent (collector) + allowance;
@@ -278,7 +300,7 @@ collect_once (FirnCollector *collector, FirnCollectionKind kind, Progress *progr
   guint64 n_user_calls = collector->n_user_calls;
   guint64 population;
 
-  begin_collection (collector, kind);
+  begin_collection (collector, kind, TRUE);
   finish_work_in_hand (collector);
 
   population = firn_collector_get_population (collector);

@@ -18,6 +18,7 @@ gboolean firn_thread_adopt (const FirnObject *object);
 
 /* Returns FALSE if the object has turned out to be the calling thread's after all. */
 gboolean firn_thread_forward_release (FirnObject *object);
+void firn_thread_for_each_forwarded (FirnCollector *collector, GFunc func, gpointer data);
 void firn_thread_release_forwarded (FirnCollector *collector);
 
 /* Records the context to wake when a release is forwarded. Letting go of the last one may run its

@@ -4,6 +4,7 @@
 
 #include "collector/firn-collection-private.h"
 #include "gobject/firn-registry-private.h"
+#include "inspect/firn-capture-private.h"
 #include "object/firn-extras-private.h"
 #include "scheduler/firn-scheduler-private.h"
 #include "scheduler/firn-source-private.h"
@@ -79,6 +80,7 @@ firn_collector_new (void)
     {
       firn_source_attach (g_main_context_default ());
       (void) atexit (print_at_exit);
+      firn_inspect_at_exit ();
       g_once_init_leave (&is_process_ready, 1);
     }
 
@@ -229,6 +231,14 @@ firn_thread_release_forwarded (FirnCollector *collector)
 
   firn_object_unref (object);
   firn_collector_note_user_call (collector);
+}
+
+void
+firn_thread_for_each_forwarded (FirnCollector *collector, GFunc func, gpointer data)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+
+  g_queue_foreach (&collector->forwarded, func, data);
 }
 
 void

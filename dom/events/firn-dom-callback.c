@@ -25,7 +25,8 @@ release_payload (FirnDomCallback *self)
 FIRN_IMPLEMENT_CLASS (FirnDomCallback,
                       firn_dom_callback,
                       FIRN_GOBJECT_REF (object),
-                      FIRN_TRAVERSE (traverse_payload, release_payload))
+                      FIRN_TRAVERSE (traverse_payload, release_payload),
+                      FIRN_PLUMBING)
 
 static gboolean
 releases_object (GDestroyNotify destroy)

@@ -4,7 +4,7 @@
 
 #include "events/firn-dom-watch-private.h"
 
-typedef struct _Tripwire Tripwire;
+typedef struct _FirnDomTripwire FirnDomTripwire;
 
 typedef struct
 {
@@ -12,38 +12,45 @@ typedef struct
   guint64 id;
   GCancellable *cancellable;
   gulong handler;
-  Tripwire *tripwire; /* not counted */
+  FirnDomTripwire *tripwire; /* not counted */
   char name[];
-} Listener;
+} FirnDomListener;
 
 /* Any thread may cancel, and all that it may do to a native object is to release it. So the
  * cancellable holds one of these, whose last release removes the listener on the owner's thread. */
-struct _Tripwire
+struct _FirnDomTripwire
 {
   FirnObject base;
-  Listener *listener; /* not counted */
+  FirnDomListener *listener; /* not counted */
 };
 
 static void
-disconnect_cancellable (Listener *self)
+disconnect_cancellable (FirnDomListener *self)
 {
   if (self->tripwire != NULL)
-    ((Tripwire *) g_steal_pointer (&self->tripwire))->listener = NULL;
+    ((FirnDomTripwire *) g_steal_pointer (&self->tripwire))->listener = NULL;
   if (self->cancellable != NULL)
     g_clear_signal_handler (&self->handler, self->cancellable);
 }
 
-FIRN_DEFINE_CLASS (Listener,
+static char *
+dup_label (FirnDomListener *self)
+{
+  return g_strdup_printf ("a listener for \"%s\"", self->name);
+}
+
+FIRN_DEFINE_CLASS (FirnDomListener,
                    listener,
+                   FIRN_LABEL (dup_label),
                    FIRN_PARENT (firn_dom_watch),
                    FIRN_FINALIZE (disconnect_cancellable),
                    FIRN_OWNED (cancellable, g_object_unref))
 
 /* Takes it while it is on a node, which holds it. */
 static void
-remove_listener (Listener *unheld)
+remove_listener (FirnDomListener *unheld)
 {
-  g_autoptr (Listener) self = firn_ref (unheld);
+  g_autoptr (FirnDomListener) self = firn_ref (unheld);
 
   disconnect_cancellable (self);
   firn_dom_watch_detach (&self->watch);
@@ -51,9 +58,9 @@ remove_listener (Listener *unheld)
 }
 
 static void
-trip (Tripwire *self)
+trip (FirnDomTripwire *self)
 {
-  Listener *listener = g_steal_pointer (&self->listener);
+  FirnDomListener *listener = g_steal_pointer (&self->listener);
 
   if (listener == NULL)
     return;
@@ -63,12 +70,12 @@ trip (Tripwire *self)
     remove_listener (listener);
 }
 
-FIRN_DEFINE_CLASS (Tripwire, tripwire, FIRN_LAST_RELEASE (trip))
+FIRN_DEFINE_CLASS (FirnDomTripwire, tripwire, FIRN_LAST_RELEASE (trip))
 
 static void
 release_tripwire (GCancellable *cancellable, gpointer *slot)
 {
-  Tripwire *tripwire = __atomic_exchange_n (slot, NULL, __ATOMIC_ACQ_REL);
+  FirnDomTripwire *tripwire = __atomic_exchange_n (slot, NULL, __ATOMIC_ACQ_REL);
 
   if (tripwire != NULL)
     firn_object_unref (tripwire);
@@ -82,7 +89,7 @@ free_slot (gpointer slot, GClosure *closure)
 }
 
 static void
-connect_cancellable (Listener *self, GCancellable *cancellable)
+connect_cancellable (FirnDomListener *self, GCancellable *cancellable)
 {
   gpointer *slot = g_new (gpointer, 1);
 
@@ -119,14 +126,14 @@ firn_dom_node_add_event_listener (FirnDomNode *node,
                                   GDestroyNotify destroy)
 {
   static guint64 last_id;
-  g_autoptr (Listener) self = NULL;
+  g_autoptr (FirnDomListener) self = NULL;
   FirnInhibitor *inhibitor;
 
   g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (node) && name != NULL && function != NULL, 0);
   g_return_val_if_fail (cancellable == NULL || G_IS_CANCELLABLE (cancellable), 0);
 
   inhibitor = firn_dom_begin_edit (node);
-  self = firn_new_trailing (Listener, listener, name, strlen (name) + 1);
+  self = firn_new_trailing (FirnDomListener, listener, name, strlen (name) + 1);
   memcpy (self->name, name, strlen (name) + 1);
   self->id = __atomic_add_fetch (&last_id, 1, __ATOMIC_RELAXED);
   self->watch.flags = flags;
@@ -144,10 +151,10 @@ firn_dom_node_add_event_listener (FirnDomNode *node,
   return self->id;
 }
 
-static Listener *
+static FirnDomListener *
 as_listener (FirnDomWatch *watch)
 {
-  return watch->base.klass == listener_get_class () ? (Listener *) watch : NULL;
+  return watch->base.klass == listener_get_class () ? (FirnDomListener *) watch : NULL;
 }
 
 /**

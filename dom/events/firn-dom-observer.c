@@ -23,7 +23,7 @@ typedef struct
 {
   FirnDomWatch watch;
   GList link;
-} Registration;
+} FirnDomRegistration;
 
 G_DEFINE_BOXED_TYPE (FirnDomObserver, firn_dom_observer, firn_object_ref, firn_object_unref)
 
@@ -43,14 +43,21 @@ get_observer (const FirnDomWatch *watch)
 }
 
 static void
-leave_observer (Registration *self)
+leave_observer (FirnDomRegistration *self)
 {
   if (g_steal_pointer (&self->link.data) != NULL)
     g_queue_unlink (&get_observer (&self->watch)->registrations, &self->link);
 }
 
-FIRN_DEFINE_CLASS (Registration,
+static char *
+dup_label (FirnDomRegistration *self)
+{
+  return g_strdup ("an observer");
+}
+
+FIRN_DEFINE_CLASS (FirnDomRegistration,
                    registration,
+                   FIRN_LABEL (dup_label),
                    FIRN_PARENT (firn_dom_watch),
                    FIRN_FINALIZE (leave_observer))
 
@@ -80,7 +87,7 @@ firn_dom_observer_new (FirnDomObserverFunc function, gpointer user_data, GDestro
 static FirnDomWatch *
 ensure_registration (FirnDomObserver *self, FirnDomNode *node)
 {
-  g_autoptr (Registration) registration = NULL;
+  g_autoptr (FirnDomRegistration) registration = NULL;
 
   for (FirnDomWatch *watch = firn_dom_first_watch (node); watch != NULL; watch = watch->next)
     if (watch->callback == &self->callback)
@@ -157,7 +164,7 @@ firn_dom_observer_disconnect (FirnDomObserver *observer)
   inhibitor = firn_inhibit ();
   while (observer->registrations.head != NULL)
     {
-      Registration *registration = observer->registrations.head->data;
+      FirnDomRegistration *registration = observer->registrations.head->data;
 
       leave_observer (registration);
       firn_dom_watch_detach (&registration->watch);

@@ -4,7 +4,11 @@
 
 #include "events/firn-dom-watch-private.h"
 
-FIRN_IMPLEMENT_CLASS (FirnDomWatch, firn_dom_watch, FIRN_KEPT_REF (callback), FIRN_KEPT_REF (next))
+FIRN_IMPLEMENT_CLASS (FirnDomWatch,
+                      firn_dom_watch,
+                      FIRN_KEPT_REF (callback),
+                      FIRN_KEPT_REF (next),
+                      FIRN_PLUMBING)
 
 /* With the collector inhibited. */
 void

@@ -18,6 +18,12 @@ free_weak_refs (GSList *weak_refs)
   g_slist_free_full (weak_refs, (GDestroyNotify) firn_weak_ref_unref);
 }
 
+static char *
+dup_label (FirnDomAnnex *annex)
+{
+  return g_strdup ("a node's user data");
+}
+
 FIRN_DEFINE_CLASS (FirnDomAnnex,
                    annex,
                    FIRN_GOBJECT_REF (user_data),
@@ -25,7 +31,9 @@ FIRN_DEFINE_CLASS (FirnDomAnnex,
                    FIRN_KEPT_REF (watches),
                    FIRN_KEPT_REF (next),
                    FIRN_OWNED (attribute_nodes, free_weak_refs),
-                   FIRN_CAN_SKIP_IN_CC (is_surely_alive))
+                   FIRN_CAN_SKIP_IN_CC (is_surely_alive),
+                   FIRN_PLUMBING,
+                   FIRN_LABEL (dup_label))
 
 /* Takes over the caller's reference. */
 static void

@@ -470,6 +470,10 @@ FirnDomPosition firn_dom_compare_places (FirnDomNode *node, FirnDomNode *other);
 void firn_dom_ids_update (FirnDomNode *element, int change);
 void firn_dom_ids_update_subtree (FirnDomNode *root, int change);
 
+/* firn-dom-labels.c */
+char *firn_dom_node_dup_label (FirnDomNode *node);
+char *firn_dom_tree_dup_label (FirnDomTree *tree);
+
 /* firn-dom-iterator.c */
 void firn_dom_iterators_step_aside (FirnDomDocument *document, FirnDomNode *leaving);
 void firn_dom_iterators_follow_adoption (FirnDomDocument *old_document);

@@ -33,6 +33,7 @@ is_surely_alive (FirnDomNode *node)
 FIRN_IMPLEMENT_CLASS (FirnDomNode,
                       firn_dom_node,
                       FIRN_PART_OF (get_owner),
+                      FIRN_LABEL (firn_dom_node_dup_label),
                       FIRN_ATTACHMENTS (firn_dom_annex_get_attachments,
                                         firn_dom_annex_set_attachments),
                       FIRN_CAN_SKIP (is_surely_alive),

@@ -18,7 +18,8 @@ FIRN_IMPLEMENT_CLASS (FirnDomTree,
                       FIRN_CAN_SKIP (firn_dom_tree_is_surely_alive),
                       FIRN_CAN_SKIP_IN_CC (firn_dom_tree_is_surely_alive),
                       FIRN_CAN_SKIP_THIS (firn_dom_tree_is_surely_alive),
-                      FIRN_DISMANTLE (firn_dom_unbind))
+                      FIRN_DISMANTLE (firn_dom_unbind),
+                      FIRN_LABEL (firn_dom_tree_dup_label))
 
 /* Makes a tree with no nodes. This is a safe point. */
 FirnDomTree *

@@ -75,6 +75,7 @@ void firn_gc_handle_fill (FirnGcHandle *handle, gpointer cell, gboolean is_weak)
 void firn_gc_handle_empty (FirnGcHandle *handle);
 FirnGcHandle *firn_gc_handles_take_next (FirnGcBridge *bridge);
 gboolean firn_gc_handles_mark (FirnGcHeap *heap, gboolean is_first, gsize limit);
+void firn_gc_handles_list (FirnGcHeap *heap, FirnGcHolderFunc func, gpointer data);
 void firn_gc_handles_visit (FirnGcHeap *heap, FirnGcVisitFunc func, gpointer data);
 
 /* firn-gc-wrapper.c */

@@ -54,6 +54,7 @@ request_marking (FirnTracer *tracer, gsize growth)
       growth < firn_gc_get_headroom (heap))
     return;
 
+  firn_gc_give_reason (heap, "the cycle collector needs a marking");
   firn_gc_heap_request_collection (heap, FIRN_GC_FULL);
   firn_gc_poll_soon (heap);
 }
@@ -162,6 +163,7 @@ free_bridge (FirnGcHeap *heap)
 static const FirnGcPeer peer = {
   .mark_held = firn_gc_handles_mark,
   .visit_held = firn_gc_handles_visit,
+  .list_holders = firn_gc_handles_list,
   .on_marked = on_marked,
   .release_objects = firn_gc_cell_release_objects,
   .is_calling_back = is_calling_back,

@@ -51,6 +51,12 @@ blacken (FirnGcHandle *handle)
     firn_gc_handle_get (handle);
 }
 
+static char *
+dup_label (FirnGcHandle *handle)
+{
+  return g_strdup (handle->is_entry ? "a preserved wrapper" : NULL);
+}
+
 static const FirnClass *handle_get_class (void);
 
 FIRN_IMPLEMENT_CLASS (FirnGcHandle,
@@ -59,6 +65,8 @@ FIRN_IMPLEMENT_CLASS (FirnGcHandle,
                       FIRN_TRAVERSE (traverse, keep_cell),
                       FIRN_FINALIZE (firn_gc_handle_empty),
                       FIRN_BLACKEN (blacken),
+                      FIRN_PLUMBING,
+                      FIRN_LABEL (dup_label),
                       FIRN_CAN_SKIP (has_no_edges),
                       FIRN_CAN_SKIP_IN_CC (has_no_edges),
                       FIRN_CAN_SKIP_THIS (has_no_edges))
@@ -155,6 +163,18 @@ firn_gc_handles_visit (FirnGcHeap *heap, FirnGcVisitFunc func, gpointer data)
       if (!firn_gc_cell_is_unlinked (handle->cell))
         func (&handle->cell, "a holder", handle->is_weak ? FIRN_GC_EDGE_WEAK : FIRN_GC_EDGE_STRONG,
               data);
+    }
+}
+
+void
+firn_gc_handles_list (FirnGcHeap *heap, FirnGcHolderFunc func, gpointer data)
+{
+  for (GList *link = firn_gc_bridge_of (heap)->handles.head; link != NULL; link = link->next)
+    {
+      const FirnGcHandle *handle = firn_gc_handle_from_link (link);
+
+      if (!handle->is_weak && !firn_gc_cell_is_unlinked (handle->cell))
+        func (handle, handle->cell, data);
     }
 }
 

@@ -289,7 +289,10 @@ collect_for_room (FirnGcHeap *heap, gboolean compacts)
 
   /* Finalizers may leave garbage of their own. */
   for (guint i = 0; i == 0 || (i < MAX_LAST_COLLECTIONS && heap->accounts.recent > 0); i++)
-    firn_gc_collect (heap, TRUE);
+    {
+      firn_gc_give_reason (heap, "no room under the limit");
+      firn_gc_collect (heap, TRUE);
+    }
 
   if (compacts)
     firn_gc_compact (heap);
@@ -352,6 +355,7 @@ probe_descriptors (FirnGcHeap *heap)
       (gssize) CLAMP (limit / 8, MAX_FINALIZABLE_PER_RUN, MAX_FINALIZABLE_PER_PROBE);
   if (in_use >= heap->short_at_descriptors)
     {
+      firn_gc_give_reason (heap, "short of descriptors");
       firn_gc_collect (heap, TRUE);
       in_use = sample_descriptors (heap, NULL);
       heap->short_at_descriptors = G_MAXUINT;

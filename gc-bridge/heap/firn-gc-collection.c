@@ -45,6 +45,16 @@ firn_gc_collection_begin (FirnGcHeap *heap, FirnGcKind kind)
   heap->prepare_position = heap->kind == FIRN_GC_FULL ? heap->chunks.all->len : 0;
   if (heap->kind == FIRN_GC_FULL)
     firn_gc_colours_drop (heap);
+  if (G_UNLIKELY (heap->has_audience))
+    {
+      firn_gc_give_reason (heap,
+                           heap->was_requested ? "requested" : "the heap has reached its size");
+      firn_gc_events_begin (heap, FIRN_EVENT_COLLECTION, kind == FIRN_GC_FULL ? "full" : "young",
+                            heap->reason);
+      firn_gc_events_change_phase (heap);
+    }
+
+  heap->reason = NULL;
   firn_log_check (&heap->log_client, "begin", kind);
   FIRN_GC_TELL_TRIGGER (heap, on_collection_start);
 }
@@ -172,9 +182,11 @@ mark_some (FirnGcHeap *heap, gsize limit)
 void
 firn_gc_collection_continue (FirnGcHeap *heap, gsize limit)
 {
+  FirnGcPhase phase = heap->phase;
+
   heap->slice.work++;
 
-  switch (heap->phase)
+  switch (phase)
     {
     case FIRN_GC_PHASE_PREPARE:
       if (clear_spare_marks (heap, limit))
@@ -188,6 +200,9 @@ firn_gc_collection_continue (FirnGcHeap *heap, gsize limit)
       if (mark_some (heap, limit))
         end_marking (heap);
     }
+
+  if (G_UNLIKELY (heap->has_audience) && heap->phase != phase)
+    firn_gc_events_change_phase (heap);
 }
 
 /* For a heap that is about to be emptied. */

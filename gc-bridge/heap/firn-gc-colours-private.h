@@ -20,6 +20,9 @@ struct _FirnGcPeer
 
   /* Those that are held weakly come as weak edges. */
   void (*visit_held) (FirnGcHeap *heap, FirnGcVisitFunc func, gpointer data);
+  void (*list_holders) (FirnGcHeap *heap,
+                        FirnGcHolderFunc func,
+                        gpointer data); /* the strong ones */
   void (*on_marked) (FirnGcHeap *heap);
 
   /* Takes over what a dead cell's object fields hold. */

@@ -275,7 +275,10 @@ firn_gc_compact (FirnGcHeap *heap)
     heap->peer->interrupt (heap);
 
   for (guint i = 0; i == 0 || (i < MAX_COLLECTIONS && heap->fresh.first != NULL); i++)
-    firn_gc_collect_cells (heap);
+    {
+      firn_gc_give_reason (heap, "compaction");
+      firn_gc_collect_cells (heap);
+    }
 
   if (heap->fresh.first != NULL)
     return;

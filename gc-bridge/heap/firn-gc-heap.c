@@ -53,6 +53,7 @@ firn_gc_heap_new (void)
   g_mutex_init (&heap->background.lock);
   g_cond_init (&heap->background.changed);
   firn_gc_pressure_init (&heap->pressure);
+  firn_gc_capture_init (heap);
   firn_gc_source_join_log (heap);
   firn_gc_heap_set_clock (heap, NULL, NULL);
   firn_gc_heap_attach (heap, context);
@@ -142,6 +143,7 @@ firn_gc_heap_free (FirnGcHeap *heap)
       return;
     }
 
+  firn_cell_source_remove (&heap->cell_source);
   firn_gc_source_detach (heap);
   if (heap->peer != NULL)
     heap->peer->on_ending (heap);

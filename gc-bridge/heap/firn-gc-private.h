@@ -84,6 +84,7 @@ typedef struct
 
 typedef struct _FirnGcEntries FirnGcEntries;
 typedef struct _FirnGcPeer FirnGcPeer;
+typedef void (*FirnGcHolderFunc) (gconstpointer handle, gpointer cell, gpointer data);
 
 typedef struct
 {
@@ -267,6 +268,10 @@ struct _FirnGcHeap
   FirnGcSlice slice;
   GSource *source;
   FirnGcStats stats;
+  FirnCellSource cell_source;
+  FirnSpans spans;
+  gboolean has_audience; /* in this pause */
+  const char *reason;    /* for the next collection, unless it is the trigger's */
 
   /* Cells with finalizers may own descriptors. */
   gssize n_finalizable_until_probe;
@@ -343,6 +348,15 @@ void firn_gc_clock_tick (FirnGcHeap *heap);
 gboolean firn_gc_compaction_would_pay (FirnGcHeap *heap);
 void firn_gc_compact (FirnGcHeap *heap);
 
+/* firn-gc-capture.c */
+void firn_gc_capture_init (FirnGcHeap *heap);
+
+/* firn-gc-events.c */
+void
+firn_gc_events_begin (FirnGcHeap *heap, FirnEventKind kind, const char *name, const char *reason);
+void firn_gc_events_end (FirnGcHeap *heap, FirnEventKind kind);
+void firn_gc_events_change_phase (FirnGcHeap *heap);
+
 /* firn-gc-identity.c */
 gboolean firn_gc_cell_pass_identity (gconstpointer from, gconstpointer to);
 
@@ -383,6 +397,14 @@ firn_gc_layout_owns_more (const FirnGcLayout *layout)
 #define FIRN_GC_TELL_TRIGGER(heap, hook, ...)                                                     \
   ((heap)->trigger->hook != NULL ? (heap)->trigger->hook ((heap)->trigger, (heap), ##__VA_ARGS__) \
                                  : (void) 0)
+
+/* The first reason stands. */
+static inline void
+firn_gc_give_reason (FirnGcHeap *heap, const char *reason)
+{
+  if (heap->reason == NULL)
+    heap->reason = reason;
+}
 
 static inline gboolean
 firn_gc_is_debugged (const FirnGcHeap *heap)

@@ -199,6 +199,10 @@ firn_gc_pause_begin (FirnGcHeap *heap, guint64 max_work, gint64 deadline)
   firn_gc_clock_tick (heap);
   heap->is_running = TRUE;
   heap->slice = (FirnGcSlice){ 0, max_work, heap->stats.total_us, deadline, FALSE };
+  heap->has_audience = firn_events_are_wanted ();
+  if (G_UNLIKELY (heap->has_audience))
+    firn_gc_events_begin (heap, FIRN_EVENT_PAUSE, "pause", "");
+
   FIRN_GC_TELL_TRIGGER (heap, on_pause_start);
   firn_gc_background_take_back (heap);
 }
@@ -206,6 +210,9 @@ firn_gc_pause_begin (FirnGcHeap *heap, guint64 max_work, gint64 deadline)
 void
 firn_gc_pause_end (FirnGcHeap *heap)
 {
+  if (G_UNLIKELY (heap->has_audience))
+    firn_gc_events_end (heap, FIRN_EVENT_PAUSE);
+
   firn_gc_clock_tick (heap);
   heap->stats.work += heap->slice.work;
   FIRN_GC_TELL_TRIGGER (heap, on_pause_end);
@@ -353,6 +360,7 @@ poll_peer (FirnGcHeap *heap)
 static void
 collect_zealously (FirnGcHeap *heap)
 {
+  firn_gc_give_reason (heap, "zeal");
   firn_gc_collect (heap, TRUE);
   if (heap->has_movable)
     firn_gc_compact (heap);
@@ -364,6 +372,7 @@ firn_gc_poll (FirnGcHeap *heap, gsize pending)
 {
   gint64 deadline = get_deadline (heap);
 
+  g_atomic_pointer_set (&heap->cell_source.thread, g_thread_self ());
   firn_gc_clock_tick (heap);
   firn_gc_quiet_note_size (heap);
   firn_gc_pressure_poll (heap, pending);
@@ -419,6 +428,7 @@ firn_gc_collect_cells (FirnGcHeap *heap)
 {
   firn_gc_pause_begin (heap, G_MAXUINT64, FIRN_GC_NEVER);
   finish_collection (heap);
+  firn_gc_give_reason (heap, "a call");
   firn_gc_collection_begin (heap, FIRN_GC_FULL);
   finish_collection (heap);
   heap->n_made_since_zeal = 0;

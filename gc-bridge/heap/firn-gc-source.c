@@ -240,6 +240,7 @@ firn_gc_heap_attach (FirnGcHeap *heap, GMainContext *context)
 
   g_return_if_fail (heap != NULL);
 
+  g_atomic_pointer_set (&heap->cell_source.thread, g_thread_self ());
   firn_gc_source_detach (heap);
   if (context == NULL)
     return;

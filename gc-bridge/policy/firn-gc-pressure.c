@@ -90,6 +90,7 @@ firn_gc_heap_notify_pressure (FirnGcHeap *heap, GMemoryMonitorWarningLevel level
   firn_gc_clock_tick (heap);
   heap->pressure.squeezed_until = heap->clock.now + SQUEEZE_TIME;
 
+  firn_gc_give_reason (heap, "memory pressure");
   if (level >= G_MEMORY_MONITOR_WARNING_LEVEL_CRITICAL)
     firn_gc_heap_compact (heap);
   else

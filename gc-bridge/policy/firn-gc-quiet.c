@@ -83,6 +83,7 @@ firn_gc_quiet_check_timer (FirnGcHeap *heap)
   if (heap->clock.now < firn_gc_quiet_get_timer (heap) || !step (heap, FIRN_GC_REDUCER_TIMER))
     return;
 
+  firn_gc_give_reason (heap, "the program is quiet");
   if (heap->quiet.reducer.n_started > 1 && is_quiet (heap) && firn_gc_compaction_would_pay (heap))
     firn_gc_compact (heap);
   else
@@ -121,6 +122,8 @@ firn_gc_heap_notify_background_idle (FirnGcHeap *heap)
 
   if (!step (heap, FIRN_GC_REDUCER_BACKGROUND_IDLE))
     return;
+
+  firn_gc_give_reason (heap, "the program is in the background");
 
   firn_gc_heap_request_collection (heap, FIRN_GC_FULL);
   firn_gc_request_release (heap);

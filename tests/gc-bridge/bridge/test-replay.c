@@ -33,13 +33,10 @@ typedef struct
 
 typedef Noted InBackground;
 
-/* The delay ends a slice at a place of its own in each run. */
 static void
 finalize_noted (Noted *cell)
 {
   note (cell->number);
-  if (g_random_int_range (0, 500) == 0)
-    g_usleep (200);
 }
 
 FIRN_GC_DEFINE_TYPE (Noted, FIRN_GC_MOVABLE, FIRN_GC_REF (other), FIRN_GC_FINALIZE (finalize_noted))
@@ -57,6 +54,7 @@ static void
 note_collection (FirnGcTrigger *trigger, FirnGcHeap *its_heap)
 {
   note (heap_stats ().used_bytes);
+  note (heap_stats ().time_us);
 }
 
 static void
