@@ -91,3 +91,12 @@ firn_dom_callback_end (FirnDomCallback *callback)
   callback->function = NULL;
   release_data_if_ended (callback);
 }
+
+/* The same, but an object stays until the callback is freed. */
+void
+firn_dom_callback_cut (FirnDomCallback *callback)
+{
+  callback->function = NULL;
+  if (callback->n_calls == 0)
+    release_payload (callback);
+}

@@ -41,6 +41,8 @@ FIRN_IMPLEMENT_CLASS (FirnDomEvent, event, FIRN_REF (target), FIRN_OWNED (detail
 FirnDomEvent *
 firn_dom_event_new (const char *name, FirnDomEventFlags flags, GVariant *detail)
 {
+  G_GNUC_UNUSED g_autoptr (FirnInhibitor) inhibitor =
+      firn_inhibit (); /* a finalizer could free borrowed text */
   FirnDomEvent *self;
 
   g_return_val_if_fail (name != NULL, NULL);

@@ -25,6 +25,12 @@ struct _FirnDomTripwire
 };
 
 static void
+traverse_nothing (FirnDomListener *self, FirnVisitor *visitor)
+{
+}
+
+/* As an unlink callback, it comes before the cancellable is released. */
+static void
 disconnect_cancellable (FirnDomListener *self)
 {
   if (self->tripwire != NULL)
@@ -43,8 +49,8 @@ FIRN_DEFINE_CLASS (FirnDomListener,
                    listener,
                    FIRN_LABEL (dup_label),
                    FIRN_PARENT (firn_dom_watch),
-                   FIRN_FINALIZE (disconnect_cancellable),
-                   FIRN_OWNED (cancellable, g_object_unref))
+                   FIRN_TRAVERSE (traverse_nothing, disconnect_cancellable),
+                   FIRN_GOBJECT_REF (cancellable))
 
 /* Takes it while it is on a node, which holds it. */
 static void
@@ -66,8 +72,14 @@ trip (FirnDomTripwire *self)
     return;
 
   listener->tripwire = NULL;
-  if (listener->watch.node != NULL)
-    remove_listener (listener);
+  if (listener->watch.node == NULL)
+    return;
+
+  /* This may be within an allocation, so a GObject is left for the collector to release. */
+  firn_ref (listener);
+  firn_dom_watch_detach (&listener->watch);
+  firn_dom_callback_cut (listener->watch.callback);
+  firn_unref (listener);
 }
 
 FIRN_DEFINE_CLASS (FirnDomTripwire, tripwire, FIRN_LAST_RELEASE (trip))

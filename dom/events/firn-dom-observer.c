@@ -15,7 +15,7 @@ struct _FirnDomObserver
   GPtrArray *records;
   GQueue registrations; /* not counted */
   GMainContext *context;
-  GSource *delivery;   /* not counted; it holds the observer */
+  GSource *delivery;   /* it holds the observer until it is destroyed */
   guint64 last_change; /* so that one that it sees from two nodes is recorded once */
 };
 
@@ -33,7 +33,8 @@ FIRN_IMPLEMENT_CLASS (FirnDomObserver,
                       observer,
                       FIRN_PARENT (firn_dom_callback),
                       FIRN_PTR_ARRAY (records),
-                      FIRN_OWNED (context, g_main_context_unref))
+                      FIRN_OWNED (context, g_main_context_unref),
+                      FIRN_OWNED (delivery, g_source_unref))
 
 static FirnDomObserver *
 get_observer (const FirnDomWatch *watch)
@@ -144,7 +145,9 @@ firn_dom_observer_take_records (FirnDomObserver *observer)
   g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (observer), NULL);
 
   records = g_steal_pointer (&observer->records);
-  g_clear_pointer (&observer->delivery, g_source_destroy);
+  if (observer->delivery != NULL)
+    g_source_destroy (observer->delivery);
+  g_clear_pointer (&observer->delivery, g_source_unref);
   return records != NULL ? records : g_ptr_array_new ();
 }
 
@@ -179,7 +182,9 @@ deliver (gpointer data)
   FirnDomObserver *self = data;
   g_autoptr (GPtrArray) records = NULL;
 
-  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (self), G_SOURCE_REMOVE);
+  /* A worker with no context of its own has to take its records itself. */
+  if (!firn_claim (self))
+    return G_SOURCE_REMOVE;
 
   /* The source holds the observer until this returns. */
   records = firn_dom_observer_take_records (self);
@@ -207,7 +212,6 @@ add_record (FirnDomObserver *self, const FirnDomChange *change)
   g_source_set_static_name (self->delivery, "[firn-dom] mutations");
   g_source_set_callback (self->delivery, deliver, firn_ref (self), firn_object_unref);
   g_source_attach (self->delivery, self->context);
-  g_source_unref (self->delivery);
 }
 
 static void

@@ -42,6 +42,7 @@ gpointer firn_dom_callback_alloc (const FirnClass *klass,
 gboolean firn_dom_callback_enter (FirnDomCallback *callback);
 void firn_dom_callback_leave (FirnDomCallback *callback);
 void firn_dom_callback_end (FirnDomCallback *callback);
+void firn_dom_callback_cut (FirnDomCallback *callback);
 
 /* firn-dom-watch.c */
 FIRN_DECLARE_CLASS (FirnDomWatch, firn_dom_watch)

@@ -67,7 +67,7 @@ typedef enum
  *
  * The longest source that is parsed as HTML.
  */
-#define FIRN_DOM_MAX_HTML_BYTES 1000000000
+#define FIRN_DOM_MAX_HTML_BYTES 500000000
 
 FIRN_API GQuark firn_dom_error_quark (void);
 

@@ -5,6 +5,7 @@
 #include "io/firn-dom-parser-private.h"
 #include "io/firn-dom-writer-private.h"
 
+#include <libxml/catalog.h>
 #include <libxml/valid.h>
 
 static guint
@@ -184,6 +185,17 @@ check_defaults (FirnDomParser *parser,
   return are_legal;
 }
 
+static inline gsize
+measure_namespaces (const FirnDomSaxNamespace *namespaces, int n_namespaces)
+{
+  gsize n_bytes = 0;
+
+  for (int i = 0; i < n_namespaces; i++)
+    n_bytes += strlen (get_declared_uri (&namespaces[i]));
+
+  return n_bytes;
+}
+
 static inline FirnDomNode *
 make_element (FirnDomParser *parser,
               const FirnDomName *name,
@@ -195,8 +207,9 @@ make_element (FirnDomParser *parser,
 {
   gsize n_all = (gsize) n_namespaces + n_attributes;
   gsize offset = n_all * sizeof (FirnDomAttribute);
-  FirnDomElement *element =
-      firn_dom_element_alloc (parser->tree, name, offset + value_bytes + n_all);
+  FirnDomElement *element = firn_dom_element_alloc (
+      parser->tree, name,
+      offset + measure_namespaces (namespaces, n_namespaces) + value_bytes + n_all);
 
   for (int i = 0; i < n_namespaces; i++)
     offset = firn_dom_attribute_init (
@@ -228,12 +241,12 @@ start_element (void *context,
   const FirnDomSaxAttribute *attributes = (const FirnDomSaxAttribute *) attribute_list;
   gsize value_bytes = 0;
 
-  for (int i = 0; i < n_namespaces; i++)
-    value_bytes += strlen (get_declared_uri (&namespaces[i]));
   for (int i = 0; i < n_attributes; i++)
     value_bytes += attributes[i].value_end - attributes[i].value;
 
-  if (parser == NULL || !check_element (parser, (gsize) n_namespaces + n_attributes, value_bytes))
+  if (parser == NULL ||
+      !check_element (parser, (gsize) n_namespaces + n_attributes,
+                      measure_namespaces (namespaces, n_namespaces) + value_bytes))
     return;
   if (n_namespaces + n_defaulted > 0 && parser->doctype != NULL &&
       !check_defaults (parser, namespaces, n_namespaces,
@@ -243,7 +256,7 @@ start_element (void *context,
 
   flush_text (parser);
   if (G_LIKELY (parser->request.record_name == NULL) ||
-      !firn_dom_records_skip (parser, prefix, local, namespaces, n_namespaces))
+      !firn_dom_records_skip (parser, prefix, local, &namespaces, &n_namespaces))
     {
       FirnDomNode *element =
           make_element (parser, get_name (parser, uri, prefix, local), namespaces, n_namespaces,
@@ -301,6 +314,11 @@ static void
 add_instruction (void *context, const xmlChar *target, const xmlChar *data)
 {
   FirnDomParser *parser = firn_dom_parser_enter (context);
+
+#if defined(LIBXML_CATALOG_ENABLED) && LIBXML_VERSION < 21400
+  /* An instruction can name a catalog, which libxml2 would fetch and obey in place of the resolver. */
+  xmlCatalogFreeLocal (g_steal_pointer (&((xmlParserCtxt *) context)->catalogs));
+#endif
 
   if (data == NULL)
     data = (const xmlChar *) "";

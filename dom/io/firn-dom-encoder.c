@@ -34,11 +34,13 @@ firn_dom_encoder_clear (FirnDomEncoder *encoder)
   g_free (encoder->verdicts);
 }
 
-/* Some converters put one character for another, as Shift_JIS's does with the backslash. */
+/* Some converters put one character for another, as Shift_JIS's does with the backslash; and some join an accent to
+ * the letter before it. */
 static gboolean
-comes_back (FirnDomEncoder *encoder, const char *character)
+comes_back (FirnDomEncoder *encoder, const char *text)
 {
-  gssize size = g_utf8_next_char (character) - character;
+  char character[8] = "a";
+  gssize size = 1 + g_unichar_to_utf8 (g_utf8_get_char (text), character + 1);
   gsize length;
   g_autofree char *there = g_convert_with_iconv (character, size, encoder->to, NULL, &length, NULL);
   g_autofree char *back = there != NULL ? g_convert_with_iconv (there, (gssize) length,

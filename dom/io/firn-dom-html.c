@@ -5,17 +5,14 @@
 #include "io/firn-dom-parser-private.h"
 
 #include <libxml/HTMLparser.h>
-#include <libxml/chvalid.h>
-
-#define READ_SIZE 65536
 
 typedef struct
 {
   htmlSAXHandler sax; /* libxml2 has a pointer to this */
   xmlSAXHandler builder;
   FirnDomParser *parser;
-  gboolean ends_in_return; /* the last piece of text */
-  guint depth;             /* the root is never closed, so that nothing stands beside it */
+
+  guint depth; /* the root is never closed, so that nothing stands beside it */
 } Html;
 
 static Html *
@@ -24,42 +21,11 @@ get_html (void *context)
   return (Html *) ((htmlParserCtxt *) context)->sax;
 }
 
-static void
-append_character (Html *html, GString *clean, gunichar character)
-{
-  if (character == '\r' || character == '\f')
-    g_string_append_c (clean, character == '\r' ? '\n' : ' ');
-  else if (xmlIsCharQ (character))
-    g_string_append_unichar (clean, character);
-  else
-    {
-      firn_dom_parser_warn_once (html->parser, "A character that XML cannot hold is replaced");
-      g_string_append_unichar (clean, 0xfffd);
-    }
-}
-
+/* A reference may have brought in what the source no longer had. */
 static GString *
 clean_text (Html *html, const xmlChar *text, gssize length)
 {
-  g_autofree char *valid = g_utf8_make_valid (text != NULL ? (const char *) text : "", length);
-  GString *clean = g_string_sized_new (strlen (valid));
-
-  for (const char *at = valid, *end; *at != '\0'; at = end)
-    {
-      for (end = at; (signed char) *end >= ' ';)
-        end++;
-
-      if (end > at)
-        g_string_append_len (clean, at, end - at);
-      else
-        {
-          end = g_utf8_next_char (at);
-          if (*at != '\n' || at == valid || at[-1] != '\r')
-            append_character (html, clean, g_utf8_get_char (at));
-        }
-    }
-
-  return clean;
+  return firn_dom_html_clean (html->parser, text != NULL ? (const char *) text : "", length);
 }
 
 /* The builder needs names that libxml2 has interned. */
@@ -118,7 +84,7 @@ add_attribute (Html *html, GArray *attributes, const xmlChar *name, const GStrin
   else
     for (attribute.local = clean_name (html, name); has_attribute (attributes, attribute.local);)
       {
-        g_autofree char *longer = g_strconcat ((const char *) attribute.local, "_", NULL);
+        g_autofree char *longer = g_strdup_printf ("%s_%u", attribute.local, attributes->len);
 
         attribute.local = intern (html, longer);
       }
@@ -152,7 +118,6 @@ start_element (void *context, const xmlChar *name, const xmlChar **pairs)
         add_attribute (html, attributes, pairs[0], values->pdata[values->len - 1]);
       }
 
-  html->ends_in_return = FALSE;
   html->builder.startElementNs (context, clean_name (html, name), NULL, NULL, 0, NULL,
                                 (int) attributes->len, 0, (const xmlChar **) attributes->data);
 }
@@ -162,7 +127,6 @@ end_element (void *context, const xmlChar *name)
 {
   Html *html = get_html (context);
 
-  html->ends_in_return = FALSE;
   if (html->depth > 0 && --html->depth > 0)
     html->builder.endElementNs (context, NULL, NULL, NULL);
 }
@@ -171,10 +135,8 @@ static void
 add_text (void *context, const xmlChar *text, int length)
 {
   Html *html = get_html (context);
-  int n_skipped = html->ends_in_return && length > 0 && *text == '\n';
-  g_autoptr (GString) clean = clean_text (html, text + n_skipped, length - n_skipped);
+  g_autoptr (GString) clean = clean_text (html, text, length);
 
-  html->ends_in_return = length > 0 && text[length - 1] == '\r';
   if (html->parser->depth > 0 &&
       (html->depth > 0 || clean->str[strspn (clean->str, " \t\n")] != '\0'))
     html->builder.characters (context, (const xmlChar *) clean->str, (int) clean->len);
@@ -223,9 +185,7 @@ add_doctype (void *context, const xmlChar *name, const xmlChar *public_id, const
       return;
     }
 
-  parser->doctype =
-      firn_dom_doctype_alloc (parser->tree, (const char *) name, (const char *) public_id, system);
-  firn_dom_builder_add (parser, &parser->doctype->node);
+  firn_dom_subset_begin (parser, (const char *) name, (const char *) public_id, system);
 }
 
 static void
@@ -239,39 +199,25 @@ end_document (Html *html)
     html->builder.endElementNs (parser->context, NULL, NULL, NULL);
 }
 
-static GString *
-read_all (FirnDomParser *parser)
-{
-  GString *source = g_string_new (NULL);
-
-  for (int length = 1; length > 0;)
-    {
-      g_string_set_size (source, source->len + READ_SIZE);
-      length = firn_dom_parser_read (parser, source->str + source->len - READ_SIZE, READ_SIZE);
-      g_string_truncate (source, parser->bytes_read);
-      if (source->len > FIRN_DOM_MAX_HTML_BYTES)
-        firn_dom_parser_fail (parser, FIRN_DOM_ERROR_LIMIT,
-                              "The HTML is longer than the limit of %d bytes",
-                              FIRN_DOM_MAX_HTML_BYTES);
-    }
-
-  return source;
-}
-
-/* HTML has no errors of syntax, but libxml2 ends at bytes that it cannot decode. */
+/* HTML has no errors of syntax, but libxml2 leaves out some of what a browser would keep. */
 static void
-note_error (void *context, FirnDomLibxmlError *error)
+note_error (void *parser, FirnDomLibxmlError *error)
 {
-  if (error->code == XML_ERR_NO_MEMORY || error->code == XML_IO_ENCODER ||
-      error->domain == XML_FROM_I18N)
-    firn_dom_parser_fail (context, FIRN_DOM_ERROR_MALFORMED, "%s", error->message);
+  if (error->code == XML_ERR_NAME_REQUIRED && error->message != NULL &&
+      strstr (error->message, "attribute") != NULL)
+    firn_dom_parser_warn_once (
+        parser, "libxml2 cannot read an attribute's name, and skips it up to the next space");
+  else if (error->code == XML_ERR_INVALID_CHAR)
+    firn_dom_parser_warn_once (parser,
+                               "A reference to a character that XML cannot hold is left out");
+  else if (error->code == XML_ERR_NO_MEMORY)
+    firn_dom_parser_fail (parser, FIRN_DOM_ERROR_LIMIT, "%s", error->message);
 }
 
 void
 firn_dom_html_parse (FirnDomParser *parser)
 {
-  g_autoptr (GString) source = read_all (parser);
-  gboolean is_utf8 = g_utf8_validate_len (source->str, source->len, NULL);
+  g_autoptr (GString) source = firn_dom_html_read (parser);
   FirnDomLibxmlScope scope = { .on_error = note_error, .data = parser };
   Html html = { .parser = parser };
   htmlSAXHandler *own_sax;
@@ -293,11 +239,10 @@ firn_dom_html_parse (FirnDomParser *parser)
   own_sax = parser->context->sax;
   parser->context->sax = &html.sax;
 
-  /* Where a page names no encoding, libxml2 would take Latin-1. */
   firn_dom_libxml_enter (&scope);
-  htmlCtxtReadMemory (parser->context, source->str, (int) source->len, NULL,
-                      is_utf8 ? "UTF-8" : NULL,
-                      HTML_PARSE_NONET | XML_PARSE_HUGE | (is_utf8 ? HTML_PARSE_IGNORE_ENC : 0));
+  htmlCtxtReadMemory (parser->context, source->str, (int) source->len, NULL, "UTF-8",
+                      HTML_PARSE_NONET | HTML_PARSE_RECOVER | HTML_PARSE_IGNORE_ENC |
+                          XML_PARSE_HUGE);
   firn_dom_libxml_leave (&scope);
   end_document (&html);
 

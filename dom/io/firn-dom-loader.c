@@ -235,6 +235,9 @@ firn_dom_loader_load_records (FirnDomLoader *loader,
 
   g_return_val_if_fail (IS_IDLE (loader) && name != NULL && function != NULL, FALSE);
 
+  if (!firn_dom_check_prefixed_name (name, error))
+    return FALSE;
+
   request = loader->request;
   request.record_name = name;
   request.record_function = function;

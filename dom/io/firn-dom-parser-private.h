@@ -11,6 +11,7 @@
 #include <libxml/parser.h>
 
 #define FIRN_DOM_NAME_CACHE_SIZE 256
+#define FIRN_DOM_WRAPPER "fragment"
 
 /* libxml2 interns the parts of names, so their addresses find our own name with no hashing. */
 typedef struct
@@ -81,13 +82,14 @@ typedef struct
   GString *text;
   FirnDomCachedName name_cache[FIRN_DOM_NAME_CACHE_SIZE];
 
-  FirnDomDoctype *doctype;
+  FirnDomDoctype *doctype; /* held, since a record function can reach it */
   GString *subset;
   GHashTable *warnings_given;
   GPtrArray *externals;
   char *unknown_entity; /* one that has been looked up, and not kept as a node */
   FirnDomNode *record;
   GArray *outer_namespaces;
+  GArray *record_namespaces;
   gboolean was_stopped; /* by the record function, and so with no fault */
 } FirnDomParser;
 
@@ -98,13 +100,15 @@ void firn_dom_parser_fail (FirnDomParser *parser, FirnDomError code, const char 
 void firn_dom_parser_warn_once (FirnDomParser *parser, const char *format, ...)
     G_GNUC_PRINTF (2, 3);
 
+GString *firn_dom_html_read (FirnDomParser *parser);
+GString *firn_dom_html_clean (FirnDomParser *parser, const char *text, gssize length);
 void firn_dom_html_parse (FirnDomParser *parser);
 
 gboolean firn_dom_records_skip (FirnDomParser *parser,
                                 const xmlChar *prefix,
                                 const xmlChar *local,
-                                const FirnDomSaxNamespace *namespaces,
-                                int n_namespaces);
+                                const FirnDomSaxNamespace **namespaces,
+                                int *n_namespaces);
 void firn_dom_records_begin (FirnDomParser *parser, FirnDomNode *element);
 void firn_dom_records_end_element (FirnDomParser *parser);
 
@@ -128,6 +132,11 @@ void firn_dom_entities_install (xmlSAXHandler *sax);
 gboolean firn_dom_entities_charge (FirnDomParser *parser, gsize n_bytes);
 gboolean firn_dom_entities_check_attributes (FirnDomParser *parser);
 
+void firn_dom_subset_begin (FirnDomParser *parser,
+                            const char *name,
+                            const char *public_id,
+                            const char *system_id);
+void firn_dom_subset_end (FirnDomParser *parser);
 void firn_dom_subset_install (xmlSAXHandler *sax);
 void firn_dom_subset_add (FirnDomParser *parser, const char *format, ...) G_GNUC_PRINTF (2, 3);
 void firn_dom_subset_add_entity (FirnDomParser *parser,

@@ -85,6 +85,25 @@ get_encoding_fault (FirnDomParser *parser)
   return parser->encoding_fault;
 }
 
+static const char *
+reword (const FirnDomParser *parser, FirnDomLibxmlError *error)
+{
+  gboolean is_fragment = parser->request.n_hidden_columns > 0;
+
+  if (error->message == NULL)
+    return "Malformed XML";
+  if (g_str_has_prefix (error->message, "xmlParseEntityRef: no name"))
+    return "An & that begins no reference must be written as &amp;";
+  if (is_fragment && error->code == XML_ERR_TAG_NAME_MISMATCH &&
+      g_strcmp0 (error->str2, FIRN_DOM_WRAPPER) == 0)
+    return "The fragment ends with an element still open";
+  if (is_fragment && error->code == XML_ERR_TAG_NAME_MISMATCH &&
+      g_strcmp0 (error->str1, FIRN_DOM_WRAPPER) == 0)
+    return "The fragment closes an element that it has not opened";
+
+  return error->message;
+}
+
 static void
 note_error (void *context, FirnDomLibxmlError *error)
 {
@@ -93,7 +112,7 @@ note_error (void *context, FirnDomLibxmlError *error)
   const char *external = firn_dom_resolver_get_uri (parser, error->file);
 
   if (cause == NULL)
-    cause = error->message != NULL ? error->message : "Malformed XML";
+    cause = reword (parser, error);
   if (is_fatal (error) && external != NULL)
     firn_dom_parser_fail (parser, FIRN_DOM_ERROR_MALFORMED, "In %s:%d: %s", external, error->line,
                           cause);
@@ -256,8 +275,7 @@ parse_xml (FirnDomParser *parser)
   if (skeleton == NULL || parser->depth > 0)
     firn_dom_parser_fail (parser, FIRN_DOM_ERROR_MALFORMED, "The document could not be parsed");
 
-  if (parser->doctype != NULL && parser->subset->len > 0)
-    parser->doctype->internal_subset = g_strdup (parser->subset->str);
+  firn_dom_subset_end (parser);
 
   xmlFreeDoc (skeleton);
   xmlFreeParserCtxt (parser->context);
@@ -271,7 +289,9 @@ clear_parser (FirnDomParser *parser)
   g_clear_pointer (&parser->warnings_given, g_hash_table_unref);
   g_clear_pointer (&parser->externals, g_ptr_array_unref);
   g_clear_pointer (&parser->outer_namespaces, g_array_unref);
-  g_clear_pointer (&parser->record, firn_dom_node_unref);
+  g_clear_pointer (&parser->record_namespaces, g_array_unref);
+  firn_clear (&parser->record);
+  firn_clear (&parser->doctype);
   g_free (parser->unknown_entity);
   g_free (parser->encoding_fault);
 }

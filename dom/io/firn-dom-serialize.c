@@ -271,6 +271,23 @@ is_layout (const FirnDomNode *node)
 }
 
 static gboolean
+preserves_space (const FirnDomNode *node)
+{
+  return node->type == FIRN_DOM_NODE_ELEMENT &&
+         g_strcmp0 (firn_dom_value_of (node, firn_dom_find_attribute (node, "xml:space")),
+                    "preserve") == 0;
+}
+
+static gboolean
+is_within_preserved (const FirnDomNode *node)
+{
+  while (node != NULL && !preserves_space (node))
+    node = node->parent;
+
+  return node != NULL;
+}
+
+static gboolean
 can_indent (const FirnDomNode *node)
 {
   gboolean has_markup = FALSE;
@@ -281,10 +298,7 @@ can_indent (const FirnDomNode *node)
     else if (!is_layout (child))
       return FALSE;
 
-  return has_markup &&
-         (node->type != FIRN_DOM_NODE_ELEMENT ||
-          g_strcmp0 (firn_dom_value_of (node, firn_dom_find_attribute (node, "xml:space")),
-                     "preserve") != 0);
+  return has_markup && !preserves_space (node);
 }
 
 static void
@@ -348,7 +362,7 @@ write_top (Serializer *serializer, const FirnDomNode *top, gboolean indents)
       }
 }
 
-/* A reference that an edit has parted from its doctype would be malformed, so it becomes text. */
+/* A reference that is written without its doctype would be malformed, so it becomes text. */
 static gboolean
 allows_references (FirnDomDocument *document)
 {
@@ -375,8 +389,9 @@ firn_dom_serialize (FirnDomNode *node, FirnDomWriteFlags flags, FirnDomEncoder *
                      "?>\n");
     }
 
-  write_top (&(Serializer){ out, NULL, uris, shadowed, allows_references (document), encoder },
-             node, (flags & FIRN_DOM_WRITE_INDENT) != 0);
+  write_top (&(Serializer){ out, NULL, uris, shadowed, is_document && allows_references (document),
+                            encoder },
+             node, (flags & FIRN_DOM_WRITE_INDENT) != 0 && !is_within_preserved (node));
   firn_dom_write_terminator (out);
   return out;
 }

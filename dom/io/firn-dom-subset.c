@@ -22,6 +22,24 @@ firn_dom_subset_add (FirnDomParser *parser, const char *format, ...)
   g_string_append_c (parser->subset, '\n');
 }
 
+void
+firn_dom_subset_begin (FirnDomParser *parser,
+                       const char *name,
+                       const char *public_id,
+                       const char *system_id)
+{
+  parser->doctype = firn_dom_doctype_alloc (parser->tree, name, public_id, system_id);
+  firn_dom_builder_add (parser, firn_ref (&parser->doctype->node));
+}
+
+void
+firn_dom_subset_end (FirnDomParser *parser)
+{
+  if (parser->doctype != NULL && parser->doctype->internal_subset == NULL &&
+      parser->subset->len > 0)
+    parser->doctype->internal_subset = g_strdup (parser->subset->str);
+}
+
 static void
 begin_doctype (void *context,
                const xmlChar *name,
@@ -36,9 +54,8 @@ begin_doctype (void *context,
   /* libxml2 keeps the entities there. */
   xmlSAX2InternalSubset (context, name, public_id, system_id);
 
-  parser->doctype = firn_dom_doctype_alloc (parser->tree, name != NULL ? (const char *) name : "",
-                                            (const char *) public_id, (const char *) system_id);
-  firn_dom_builder_add (parser, &parser->doctype->node);
+  firn_dom_subset_begin (parser, name != NULL ? (const char *) name : "", (const char *) public_id,
+                         (const char *) system_id);
 }
 
 static void

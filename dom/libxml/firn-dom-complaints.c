@@ -5,6 +5,7 @@
 #include "libxml/firn-dom-libxml-private.h"
 
 #define MAX_MESSAGES 100
+#define MARKED_DECLARATION "\xef\xbb\xbf<?xml "
 
 /* Returns 0 unless the node is in a mirror. */
 static guint
@@ -39,20 +40,45 @@ note_error (void *data, FirnDomLibxmlError *error)
   gboolean is_elsewhere =
       line == 0 && error->file != NULL && g_strcmp0 (error->file, self->document->uri) != 0;
 
+  g_autofree char *path = is_elsewhere ? g_filename_from_uri (error->file, NULL, NULL) : NULL;
+
   if (error->level >= XML_ERR_ERROR && error->message != NULL)
-    add_message (self, is_elsewhere ? error->file : self->document->source,
-                 line > 0 ? line : (guint) error->line, error->message);
+    add_message (self,
+                 path != NULL   ? path
+                 : is_elsewhere ? error->file
+                                : self->document->source,
+                 line > 0 ? line : (guint) MAX (error->line, 0), error->message);
+}
+
+/* As in a document, a byte-order mark outranks a declaration that the editor left behind. */
+static gboolean
+open_without_declaration (const char *uri, xmlParserInputBuffer **buffer)
+{
+  g_autofree char *path = g_filename_from_uri (uri, NULL, NULL);
+  g_autoptr (GMappedFile) file = path != NULL ? g_mapped_file_new (path, FALSE, NULL) : NULL;
+  const char *start = file != NULL ? g_mapped_file_get_contents (file) : NULL;
+  gsize length = start != NULL ? MIN (g_mapped_file_get_length (file), G_MAXINT) : 0;
+  const char *end = length > strlen (MARKED_DECLARATION) &&
+                            memcmp (start, MARKED_DECLARATION, strlen (MARKED_DECLARATION)) == 0
+                        ? memchr (start, '>', length)
+                        : NULL;
+
+  if (end != NULL)
+    *buffer = xmlParserInputBufferCreateMem (end + 1, (int) (start + length - (end + 1)),
+                                             XML_CHAR_ENCODING_NONE);
+
+  return end != NULL;
 }
 
 static gboolean
-refuse_network (const char *uri, xmlParserInputBuffer **buffer, gpointer data)
+open_if_local (const char *uri, xmlParserInputBuffer **buffer, gpointer data)
 {
   FirnDomComplaints *self = data;
   const char *scheme = g_uri_peek_scheme (uri);
   g_autofree char *message = NULL;
 
   if (strstr (uri, "://") == NULL || g_strcmp0 (scheme, "file") == 0)
-    return FALSE;
+    return open_without_declaration (uri, buffer);
 
   message = g_strdup_printf ("%s is not read, since it is not a local file", uri);
   add_message (self, self->document->source, 0, message);
@@ -63,7 +89,7 @@ void
 firn_dom_complaints_begin (FirnDomComplaints *complaints, const FirnDomNode *node)
 {
   *complaints = (FirnDomComplaints){
-    .scope = { .on_error = note_error, .open = refuse_network, .data = complaints },
+    .scope = { .on_error = note_error, .open = open_if_local, .data = complaints },
     .document = firn_dom_document_of (node),
     .messages = g_string_new (NULL),
   };

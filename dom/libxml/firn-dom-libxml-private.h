@@ -55,5 +55,8 @@ gboolean firn_dom_complaints_end (FirnDomComplaints *complaints,
 
 /* firn-dom-mirror.c. Each element's `_private` is its line, which libxml2's own field cannot hold. */
 xmlDoc *firn_dom_make_mirror (FirnDomNode *node, GError **error);
+FirnDomNode *firn_dom_take_out_of_context (FirnDomNode *node);
+xmlNode *firn_dom_next_xml_element (xmlNode *element);
+int firn_dom_append_output (void *string, const char *bytes, int length);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (xmlDoc, xmlFreeDoc)

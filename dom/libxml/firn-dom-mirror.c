@@ -7,7 +7,7 @@
 #include "libxml/firn-dom-libxml-private.h"
 
 #include <libxml/SAX2.h>
-#include <libxml/c14n.h>
+
 #include <libxml/xmlsave.h>
 
 static FirnDomNode *
@@ -20,8 +20,8 @@ next_element (FirnDomNode *node, const FirnDomNode *root)
   return node;
 }
 
-static xmlNode *
-next_xml_element (xmlNode *element)
+xmlNode *
+firn_dom_next_xml_element (xmlNode *element)
 {
   xmlNode *next = xmlFirstElementChild (element);
 
@@ -40,7 +40,7 @@ pair_elements (FirnDomNode *root, xmlDoc *doc, void (*pair) (FirnDomNode *, xmlN
   for (xmlNode *theirs = xmlDocGetRootElement (doc);
        ours != NULL && theirs != NULL &&
        g_str_equal (firn_dom_element_get_name (ours)->local, theirs->name);
-       ours = next_element (ours, root), theirs = next_xml_element (theirs))
+       ours = next_element (ours, root), theirs = firn_dom_next_xml_element (theirs))
     pair (ours, theirs);
 }
 
@@ -107,15 +107,15 @@ read_mirror (const GString *xml, const char *uri)
   return doc;
 }
 
-/* An element takes along all that is in scope, since a value may use it. */
-static GString *
-serialize_in_scope (FirnDomNode *node)
+/* Returns the node, or a copy with all the namespaces that are in scope, since a value may use them. */
+FirnDomNode *
+firn_dom_take_out_of_context (FirnDomNode *node)
 {
   g_autoptr (GPtrArray) bindings = NULL;
-  g_autoptr (FirnDomNode) copy = NULL;
+  FirnDomNode *copy;
 
   if (node->parent == NULL || node->parent->type != FIRN_DOM_NODE_ELEMENT)
-    return firn_dom_serialize (node, FIRN_DOM_WRITE_PLAIN, NULL);
+    return firn_ref (node);
 
   bindings = firn_dom_list_bindings (node);
   copy = firn_dom_node_clone (node, TRUE);
@@ -128,13 +128,13 @@ serialize_in_scope (FirnDomNode *node)
       firn_dom_node_set_attribute (copy, name, binding->uri, NULL);
     }
 
-  return firn_dom_serialize (copy, FIRN_DOM_WRITE_PLAIN, NULL);
+  return copy;
 }
 
 xmlDoc *
 firn_dom_make_mirror (FirnDomNode *node, GError **error)
 {
-  g_autoptr (FirnDomNode) held = firn_ref (node);
+  g_autoptr (FirnDomNode) held = firn_dom_take_out_of_context (node);
   g_autoptr (GString) xml = NULL;
   FirnDomComplaints complaints;
   xmlDoc *doc;
@@ -142,7 +142,7 @@ firn_dom_make_mirror (FirnDomNode *node, GError **error)
   if (!check_depth (held, error))
     return NULL;
 
-  xml = serialize_in_scope (held);
+  xml = firn_dom_serialize (held, FIRN_DOM_WRITE_PLAIN, NULL);
   if (xml->len > G_MAXINT)
     {
       firn_dom_refuse (error, FIRN_DOM_ERROR_LIMIT,
@@ -176,14 +176,14 @@ firn_dom_node_to_xml_doc (FirnDomNode *node, GError **error)
 
   doc = firn_dom_make_mirror (node, error);
   for (xmlNode *element = xmlDocGetRootElement (doc); element != NULL;
-       element = next_xml_element (element))
+       element = firn_dom_next_xml_element (element))
     element->_private = NULL;
 
   return doc;
 }
 
-static int
-append_output (void *string, const char *bytes, int length)
+int
+firn_dom_append_output (void *string, const char *bytes, int length)
 {
   g_string_append_len (string, bytes, length);
   return length;
@@ -217,7 +217,8 @@ firn_dom_node_new_from_xml_doc (struct _xmlDoc *doc, GError **error)
   g_return_val_if_fail (doc != NULL, NULL);
 
   xml = g_string_new (NULL);
-  saving = xmlSaveToIO (append_output, NULL, xml, "UTF-8", XML_SAVE_AS_XML | XML_SAVE_NO_XHTML);
+  saving =
+      xmlSaveToIO (firn_dom_append_output, NULL, xml, "UTF-8", XML_SAVE_AS_XML | XML_SAVE_NO_XHTML);
   xmlSaveDoc (saving, doc);
   xmlSaveClose (saving);
   bytes = g_string_free_to_bytes (xml);
@@ -231,41 +232,4 @@ firn_dom_node_new_from_xml_doc (struct _xmlDoc *doc, GError **error)
     }
 
   return document;
-}
-
-/**
- * firn_dom_node_canonicalize:
- * @node: a document, or an element to be taken as one, with the namespaces that are in scope
- * @flags: which form
- * @error: return location for an error
- *
- * Writes canonical XML, in UTF-8. This is a safe point.
- *
- * Returns: (transfer full): the XML, or `NULL` on failure
- */
-char *
-firn_dom_node_canonicalize (FirnDomNode *node, FirnDomCanonicalFlags flags, GError **error)
-{
-  g_autoptr (xmlDoc) doc = NULL;
-  FirnDomComplaints complaints;
-  xmlOutputBuffer *output;
-  GString *xml;
-  int status;
-
-  g_return_val_if_fail (FIRN_DOM_IS_DOCUMENT_OR_ELEMENT (node), NULL);
-
-  doc = firn_dom_make_mirror (node, error);
-  if (doc == NULL)
-    return NULL;
-
-  firn_dom_complaints_begin (&complaints, node);
-  xml = g_string_new (NULL);
-  output = xmlOutputBufferCreateIO (append_output, NULL, xml, NULL);
-  status = xmlC14NExecute (doc, NULL, NULL,
-                           (flags & FIRN_DOM_CANONICAL_EXCLUSIVE) != 0 ? XML_C14N_EXCLUSIVE_1_0
-                                                                       : XML_C14N_1_0,
-                           NULL, (flags & FIRN_DOM_CANONICAL_COMMENTS) != 0, output);
-  xmlOutputBufferClose (output);
-  return g_string_free (
-      xml, !firn_dom_complaints_end (&complaints, status >= 0, FIRN_DOM_ERROR_MALFORMED, error));
 }

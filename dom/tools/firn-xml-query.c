@@ -65,8 +65,7 @@ hint_at_namespace (const Query *query, FirnDomNode *document, const char *name)
        node != NULL && g_hash_table_size (tried) < MAX_NAMESPACES_TRIED;
        node = firn_dom_node_get_following (node, NULL))
     {
-      const char *uri =
-          firn_dom_node_get_prefix (node) == NULL ? firn_dom_node_get_namespace_uri (node) : NULL;
+      const char *uri = firn_dom_node_get_namespace_uri (node);
 
       if (uri != NULL && g_hash_table_add (tried, (gpointer) uri) &&
           has_answer_in (query, document, uri))
@@ -74,9 +73,9 @@ hint_at_namespace (const Query *query, FirnDomNode *document, const char *name)
           g_autofree char *binding = g_strconcat ("=", uri, NULL);
           g_autofree char *quoted = g_shell_quote (binding);
 
-          g_printerr ("%s: The elements are in the default namespace %s, and a name with no prefix "
+          g_printerr ("%s: The elements are in the %snamespace %s, and a name with no prefix "
                       "is in none. Add --ns %s%s.\n",
-                      name, uri, quoted,
+                      name, firn_dom_node_get_prefix (node) == NULL ? "default " : "", uri, quoted,
                       g_strcmp0 (firn_dom_node_lookup_namespace_uri (document, NULL), uri) == 0
                           ? ", or write _:name"
                           : "");

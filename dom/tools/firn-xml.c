@@ -67,6 +67,8 @@ read_options (int argc, char **argv)
     return refuse_usage ("No file was given");
   if (wants_c14n && (wants_format || query.expression != NULL))
     return refuse_usage ("--c14n does not go with --format or --xpath");
+  if (output_path != NULL && query.expression == NULL && paths[1] != NULL)
+    return refuse_usage ("--output takes only one document");
   if (is_quiet && output_path != NULL)
     return refuse_usage ("--noout does not go with --output");
 
@@ -186,7 +188,10 @@ process_all (void)
 
   if (saves && status == STATUS_OK &&
       !firn_dom_replace_file (file, output->str, output->len, NULL, &error))
-    return report (STATUS_BAD_DOCUMENT, error);
+    {
+      g_prefix_error (&error, "%s: ", g_file_peek_path (file));
+      return report (STATUS_BAD_DOCUMENT, error);
+    }
 
   return status;
 }

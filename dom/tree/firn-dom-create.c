@@ -43,6 +43,8 @@ firn_dom_create_leaf (FirnDomNode *document,
                       const char *data,
                       GError **error)
 {
+  G_GNUC_UNUSED g_autoptr (FirnInhibitor) inhibitor =
+      firn_inhibit (); /* a finalizer could free borrowed text */
   g_autoptr (FirnDomTree) tree = NULL;
 
   if (!firn_dom_check_text (data, error) || !firn_dom_check_delimiters (type, data, error))
@@ -183,8 +185,9 @@ firn_dom_node_create_doctype (FirnDomNode *document,
                               const char *system_id,
                               GError **error)
 {
+  G_GNUC_UNUSED g_autoptr (FirnInhibitor) inhibitor =
+      firn_inhibit (); /* a finalizer could free borrowed text */
   g_autoptr (FirnDomTree) tree = NULL;
-
   FirnDomDoctype *doctype;
 
   g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS_KIND (document, DOCUMENT) && name != NULL, NULL);

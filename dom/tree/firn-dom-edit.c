@@ -173,7 +173,7 @@ firn_dom_node_append_child (FirnDomNode *parent, FirnDomNode *node, GError **err
  * firn_dom_node_remove:
  * @node: a node
  *
- * Takes a node out of its parent, if it has one. Its subtree is freed once nothing refers into it,
+ * Takes a node out of its parent, if it has one, or an attribute off its element. Its subtree is freed once nothing refers into it,
  * so hold a reference to a node that you mean to use again. This is a safe point.
  */
 void
@@ -184,6 +184,10 @@ firn_dom_node_remove (FirnDomNode *node)
   g_return_if_fail (FIRN_DOM_IS_THIS_THREADS (node));
 
   inhibitor = firn_dom_begin_edit (node);
+  if (node->type == FIRN_DOM_NODE_ATTRIBUTE)
+    firn_dom_node_remove_attribute_ns (firn_dom_node_get_owner_element (node),
+                                       firn_dom_leaf_get_data (node),
+                                       firn_dom_leaf_get_name (node));
   firn_dom_detach (node);
   firn_dom_end_edit (node, inhibitor);
 }

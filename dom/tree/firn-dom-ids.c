@@ -6,7 +6,8 @@
 
 typedef struct
 {
-  FirnDomNode *first; /* or NULL if it has to be looked for */
+  guintptr all;       /* the elements' addresses, XORed: with a count of 1, the element */
+  FirnDomNode *first; /* of several; or NULL if it has to be looked for */
   gsize count;
   guint64 n_removals; /* the document's, when `first` was found among several */
 } Entry;
@@ -31,7 +32,8 @@ update_entry (FirnDomDocument *document, FirnDomNode *element, const char *id, i
   if (entry == NULL)
     g_hash_table_insert (document->ids, g_strdup (id), entry = g_new0 (Entry, 1));
 
-  entry->first = entry->count == 0 ? element : NULL;
+  entry->all ^= (guintptr) element;
+  entry->first = NULL;
   entry->count += change;
   if (entry->count == 0)
     g_hash_table_remove (document->ids, id);
@@ -110,11 +112,11 @@ firn_dom_node_get_element_by_id (FirnDomNode *node, const char *id)
     }
 
   entry = g_hash_table_lookup (document->ids, id);
-  if (entry == NULL)
-    return NULL;
+  if (entry == NULL || entry->count == 1)
+    return entry != NULL ? (FirnDomNode *) entry->all : NULL;
 
-  if (entry->first == NULL || (entry->count > 1 && entry->n_removals != document->n_removals))
-    *entry = (Entry){ scan (node, id), entry->count, document->n_removals };
+  if (entry->first == NULL || entry->n_removals != document->n_removals)
+    *entry = (Entry){ entry->all, scan (node, id), entry->count, document->n_removals };
 
   return entry->first;
 }

@@ -120,15 +120,44 @@ sort_with (FirnXPathSet *set, GCompareFunc compare)
   set->length = length;
 }
 
-static void
-mark_path (FirnDomNode *node, FirnXPathSet *roots)
+/* Returns the node where it meets an earlier path or the first item's, or else its root. */
+static FirnDomNode *
+mark_path (FirnDomNode *node)
 {
-  for (; node != NULL && !node->is_on_path; node = node->parent)
+  for (; !node->is_on_path && !node->is_marked && node->parent != NULL; node = node->parent)
+    node->is_on_path = TRUE;
+
+  return node;
+}
+
+/* Marks the paths up from all the items, and lists the tops. In the first item's tree that is their lowest common
+ * ancestor, so that a local set does not cost the width of the document. */
+static void
+mark_paths (const FirnXPathSet *set, FirnXPathSet *tops)
+{
+  FirnDomNode *first = set->items[0].node, *top = first;
+
+  for (FirnDomNode *node = first; node != NULL; node = node->parent)
+    node->is_marked = TRUE;
+
+  for (gsize i = 0; i < set->length; i++)
     {
-      node->is_on_path = TRUE;
-      if (node->parent == NULL)
-        firn_xpath_set_add (roots, (FirnXPathItem){ node, 0 });
+      FirnDomNode *end = mark_path (set->items[i].node);
+
+      if (!end->is_on_path && !end->is_marked)
+        firn_xpath_set_add (tops, (FirnXPathItem){ end, 0 });
+      end->is_on_path = TRUE;
     }
+
+  for (FirnDomNode *node = first; node != NULL; node = node->parent)
+    {
+      node->is_marked = FALSE;
+      top = node->is_on_path ? node : top;
+    }
+
+  for (FirnDomNode *node = first; node != top; node = node->parent)
+    node->is_on_path = TRUE;
+  firn_xpath_set_add (tops, (FirnXPathItem){ top, 0 });
 }
 
 /* The others are sorted by address. */
@@ -151,35 +180,33 @@ add_items_of (FirnXPathSet *set, FirnDomNode *node, const FirnXPathSet *others)
 static void
 sort_by_marks (FirnXPathSet *set)
 {
-  FirnXPathSet roots = { 0 }, parts = { 0 };
+  FirnXPathSet tops = { 0 }, parts = { 0 };
 
+  mark_paths (set, &tops);
   for (gsize i = 0; i < set->length; i++)
-    {
-      mark_path (set->items[i].node, &roots);
-      if (set->items[i].part == 0)
-        set->items[i].node->is_marked = TRUE;
-      else
-        firn_xpath_set_add (&parts, set->items[i]);
-    }
+    if (set->items[i].part == 0)
+      set->items[i].node->is_marked = TRUE;
+    else
+      firn_xpath_set_add (&parts, set->items[i]);
 
-  sort_with (&roots, compare_by_address);
+  sort_with (&tops, compare_in_document);
   sort_with (&parts, compare_by_address);
   set->length = 0;
 
-  for (gsize i = 0; i < roots.length; i++)
-    for (FirnDomNode *node = roots.items[i].node; node != NULL;)
+  for (const FirnXPathItem *top = tops.items; top < tops.items + tops.length; top++)
+    for (FirnDomNode *node = top->node; node != NULL;)
       if (!node->is_on_path)
-        node = firn_dom_after (node, NULL);
+        node = firn_dom_after (node, top->node);
       else
         {
           if (node->is_marked)
             firn_xpath_set_add (set, (FirnXPathItem){ node, 0 });
           add_items_of (set, node, &parts);
           node->is_marked = node->is_on_path = FALSE;
-          node = firn_dom_following (node, NULL);
+          node = firn_dom_following (node, top->node);
         }
 
-  g_free (roots.items);
+  g_free (tops.items);
   g_free (parts.items);
 }
 

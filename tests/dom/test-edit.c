@@ -23,6 +23,8 @@ test_fragments (void)
 
   g_assert_null (firn_dom_node_parse_fragment (a, "<q:x/>", &error));
   assert_message (&error, FIRN_DOM_ERROR_MALFORMED, "(fragment):1:5: *prefix q*");
+  g_assert_null (firn_dom_node_parse_fragment (a, "<b>", &error));
+  assert_message (&error, FIRN_DOM_ERROR_MALFORMED, "*an element still open");
   g_assert_null (firn_dom_node_parse_fragment (a, "</fragment><fragment>", &error));
   assert_message (&error, FIRN_DOM_ERROR_MALFORMED, "(fragment):1:*");
 }
@@ -110,7 +112,8 @@ test_attribute_nodes (void)
 
   g_clear_pointer (&document, firn_dom_node_unref);
   firn_collect ();
-  firn_dom_node_remove_attribute (a, "x");
+  firn_dom_node_remove (x);
+  assert_xml (a, "<a/>");
   g_assert_null (firn_dom_node_get_data (x));
 }
 

@@ -27,11 +27,11 @@ static void
 test_tag_soup (void)
 {
   g_autoptr (FirnDomNode) document =
-      parse_html ("<!DOCTYPE html><TITLE>T</TITLE>\n<script>if (a < b) ]]></script><p CLASS=x "
+      parse_html ("<!DOCTYPE html><TITLE>T</TITLE>\n<script>if (a < b) </p>]]></script><p CLASS=x "
                   "hidden>one&nbsp;<br>\n<p>two</html><p>three");
   g_autoptr (FirnDomNode) empty = parse_html ("");
 
-  assert_finds (document, "/html/head/*", "T,if (a < b) ]]>");
+  assert_finds (document, "/html/head/*", "T,if (a < b) </p>]]>");
   assert_finds (document, "//p[@class = 'x'][@hidden]/text()[1]", "one\302\240");
   assert_finds (document, "contains(/, 'three')", "true");
   g_assert_cmpuint (firn_dom_node_get_line (find (document, "br")), ==, 2);
@@ -59,7 +59,8 @@ test_however_saved (void)
     { "UTF-16", "", "\r\n" },
     { "ISO-8859-1", "", "\n" },
     { "UTF-8", "<meta charset=ISO-8859-1>", "\n" },
-    { "IBM850", "<meta charset=IBM850>", "\n" },
+    { "IBM850", "<!--é--><meta charset=IBM850>", "\r" },
+    { "ISO-2022-JP-2", "<meta charset='ISO-2022-JP-2'>", "\n" },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
@@ -72,6 +73,15 @@ test_however_saved (void)
 
       assert_finds (document, "//@title | //text()", "é,café\nnoir");
     }
+}
+
+static void
+test_stray_bytes (void)
+{
+  g_autoptr (FirnDomNode) document = parse_html ("<meta charset=utf-8><p>\xff\001naïve");
+
+  assert_finds (document, "//p", "\xef\xbf\xbd\xef\xbf\xbdnaïve");
+  assert_matches (*firn_dom_node_get_warnings (document), "*not utf-8*");
 }
 
 static void
@@ -94,6 +104,7 @@ main (int argc, char **argv)
   add_test ("/html/tag-soup", test_tag_soup);
   add_test ("/html/what-xml-cannot-hold", test_what_xml_cannot_hold);
   add_test ("/html/however-saved", test_however_saved);
+  add_test ("/html/stray-bytes", test_stray_bytes);
   add_test ("/html/depth", test_depth);
   return g_test_run ();
 }

@@ -45,6 +45,7 @@ test_canonical (void)
   g_autoptr (FirnDomNode) document =
       parse ("<!DOCTYPE a [<!ATTLIST b d CDATA '0'>]><a xmlns:p='urn:p'><b z='1' "
              "c='2'><!--x--><![CDATA[<]]></b></a>");
+  g_autoptr (FirnDomNode) inheriting = parse ("<a xmlns='urn:a?b&amp;c' xml:lang='en'><b/></a>");
   g_autoptr (FirnDomNode) unresolved = parse ("<!DOCTYPE a SYSTEM 'a.dtd'><a>&e;</a>");
   g_autoptr (GError) error = NULL;
 
@@ -55,7 +56,9 @@ test_canonical (void)
   assert_canonical (find (document, "b"), FIRN_DOM_CANONICAL_EXCLUSIVE,
                     "<b c=\"2\" d=\"0\" z=\"1\">&lt;</b>");
   g_assert_null (firn_dom_node_canonicalize (unresolved, FIRN_DOM_CANONICAL_DEFAULT, &error));
-  assert_message (&error, FIRN_DOM_ERROR_MALFORMED, "test.xml*");
+  assert_message (&error, FIRN_DOM_ERROR_ENTITY, "test.xml:1: *“e”*");
+  assert_canonical (find (inheriting, "b"), FIRN_DOM_CANONICAL_DEFAULT,
+                    "<b xmlns=\"urn:a?b&amp;c\" xml:lang=\"en\"></b>");
 }
 
 static FirnDomSchema *
@@ -86,7 +89,9 @@ test_xsd (void)
 {
   g_autoptr (Folder) folder = make_folder ();
   g_autoptr (GFile) part =
-      put_file (folder, "part.xsd", XSD "<xs:element name='n' type='xs:int'/></xs:schema>");
+      put_file (folder, "part.xsd",
+                "\xef\xbb\xbf<?xml version='1.0' encoding='US-ASCII'?><!--é-->" XSD
+                "<xs:element name='n' type='xs:int'/></xs:schema>");
   g_autoptr (FirnDomSchema) schema = load_schema (
       folder, FIRN_DOM_SCHEMA_XSD,
       XSD

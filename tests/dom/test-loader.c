@@ -204,7 +204,52 @@ test_resolver_failures (void)
   assert_message (&error, FIRN_DOM_ERROR_LIMIT, "*expand past*");
 
   document = load_with_local_files (folder, "<!DOCTYPE a SYSTEM 'urn:unread'><a>&e;</a>", NULL);
-  assert_xml (firn_dom_node_get_document_element (document), "<a>&e;</a>");
+  assert_xml (document, DECLARATION "<!DOCTYPE a SYSTEM \"urn:unread\">\n<a>&e;</a>\n");
+  assert_xml (firn_dom_node_get_document_element (document), "<a>&amp;e;</a>");
+}
+
+static void
+test_catalog_is_ignored (void)
+{
+  g_autoptr (Folder) folder = make_folder ();
+  g_autoptr (GFile) catalog =
+      put_file (folder, "catalog.xml",
+                "<catalog xmlns='urn:oasis:names:tc:entity:xmlns:xml:catalog'><system "
+                "systemId='firn-external:0' uri='secret.dtd'/></catalog>");
+  g_autofree char *xml =
+      g_strdup_printf ("<?oasis-xml-catalog catalog='%s'?><!DOCTYPE a SYSTEM 'urn:unread'><a/>",
+                       g_file_peek_path (catalog));
+  g_autoptr (FirnDomNode) document = NULL;
+
+  g_object_unref (put_file (folder, "secret.dtd", "<!ATTLIST a x CDATA 'secret'>"));
+  document = load_with_local_files (folder, xml, NULL);
+  assert_finds (document, "//@x", "");
+}
+
+static gboolean
+remove_doctype (FirnDomNode *record, gpointer data)
+{
+  FirnDomNode *doctype = firn_dom_node_get_doctype (firn_dom_node_get_document (record));
+
+  if (doctype != NULL)
+    {
+      g_assert_nonnull (firn_dom_node_get_internal_subset (doctype));
+      firn_dom_node_remove (doctype);
+    }
+
+  firn_collect ();
+  return TRUE;
+}
+
+static void
+test_record_function_edits_the_document (void)
+{
+  g_autoptr (FirnDomLoader) loader =
+      new_loader ("<!DOCTYPE r SYSTEM 'r' [<!--x-->]><r><a/><a>&e;</a></r>");
+
+  g_assert_true (firn_dom_loader_load_records (loader, "a", remove_doctype, NULL, NULL, NULL));
+  firn_collect ();
+  assert_nodes_alive (0);
 }
 
 int
@@ -215,6 +260,8 @@ main (int argc, char **argv)
   g_test_add_func ("/loader/async-failures", test_async_failures);
   add_test ("/loader/records", test_records);
   add_test ("/loader/records-in-flat-memory", test_records_in_flat_memory);
+  add_test ("/loader/record-function-edits-the-document", test_record_function_edits_the_document);
+  add_test ("/loader/catalog-is-ignored", test_catalog_is_ignored);
   add_test ("/loader/resolver", test_resolver);
   g_test_add_func ("/loader/resolver-failures", test_resolver_failures);
   return g_test_run ();

@@ -157,6 +157,38 @@ test_outlives_its_nodes (void)
   firn_dom_observer_disconnect (observer);
 }
 
+static GAsyncQueue *turns[2];
+
+static gpointer
+observe_on_worker (gpointer unused)
+{
+  g_autoptr (FirnDomNode) document = parse ("<r/>");
+  g_autoptr (FirnDomObserver) observer = firn_dom_observer_new (note, NULL, NULL);
+  g_autoptr (GPtrArray) records = NULL;
+
+  firn_dom_observer_observe (observer, document, EVERYTHING);
+  append_element (find (document, "r"), "a");
+  g_async_queue_push (turns[0], turns);
+  g_async_queue_pop (turns[1]);
+
+  records = firn_dom_observer_take_records (observer);
+  return GUINT_TO_POINTER (records->len);
+}
+
+static void
+test_worker_takes_its_records (void)
+{
+  GThread *worker;
+
+  turns[0] = g_async_queue_new ();
+  turns[1] = g_async_queue_new ();
+  worker = g_thread_new ("worker", observe_on_worker, NULL);
+  g_async_queue_pop (turns[0]);
+  assert_hears ("");
+  g_async_queue_push (turns[1], turns);
+  g_assert_cmpuint (GPOINTER_TO_UINT (g_thread_join (worker)), ==, 1);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -166,5 +198,6 @@ main (int argc, char **argv)
   g_test_add_func ("/observers/observer-edits-and-drops", test_observer_edits_and_drops);
   g_test_add_func ("/observers/cycle", test_cycle);
   g_test_add_func ("/observers/outlives-its-nodes", test_outlives_its_nodes);
+  g_test_add_func ("/observers/worker-takes-its-records", test_worker_takes_its_records);
   return g_test_run ();
 }

@@ -57,6 +57,16 @@ test_siblings (void)
 }
 
 static void
+test_local_sets (void)
+{
+  g_autofree char *row = repeat ("<row>", "<a/><b/>", 10, "</row>");
+  g_autofree char *xml = repeat ("<r>", row, 100000, "</r>");
+  g_autoptr (FirnDomNode) document = parse (xml);
+
+  assert_count (document, "//row[count(a | b) = 20]", 100000);
+}
+
+static void
 test_texts (void)
 {
   g_autoptr (FirnDomNode) document = parse ("<r/>");
@@ -120,6 +130,14 @@ test_names (void)
       g_assert_true (firn_dom_node_get_element_by_id (document, name) == element);
     }
 
+  for (guint i = 0; i < N_NAMES; i++)
+    {
+      FirnDomNode *last = firn_dom_node_get_element_by_id (document, "n99999");
+      g_autoptr (FirnDomNode) copy = firn_dom_node_clone (last, FALSE);
+
+      firn_dom_node_replace_child (r, copy, last, NULL);
+    }
+
   assert_copies (document);
   g_assert_true (firn_dom_node_append_child (other, r, NULL));
   assert_count (other, "id(//@id)", N_NAMES);
@@ -142,6 +160,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   add_test ("/scale/siblings", test_siblings);
+  add_test ("/scale/local-sets", test_local_sets);
   add_test ("/scale/texts", test_texts);
   add_test ("/scale/D2-levels", test_levels);
   add_test ("/scale/names", test_names);
