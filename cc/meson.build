@@ -146,12 +146,12 @@ firn_dep = declare_dependency(
 )
 meson.override_dependency('firn-' + api_version, firn_dep)
 
+firn_census_sources = files('tools/firn-inspect-census.c', 'tools/firn-inspect-dominators.c')
 firn_inspect = executable(
   'firn-inspect',
   firn_snapshot_sources,
-  'tools/firn-inspect-census.c',
+  firn_census_sources,
   'tools/firn-inspect-commands.c',
-  'tools/firn-inspect-dominators.c',
   'tools/firn-inspect-dot.c',
   'tools/firn-inspect.c',
   dependencies: gio_dep,

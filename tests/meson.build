@@ -20,6 +20,7 @@ subdir('dom')
 subdir('gc-bridge/heap')
 subdir('gc-bridge/policy')
 subdir('gc-bridge/bridge')
+subdir('inspect')
 subdir('bench')
 
 unchanged = {}
@@ -76,6 +77,6 @@ test(
   find_program('test-install'),
   args: [meson.project_source_root(), meson.project_build_root()],
   suite: 'install',
-  depends: firn_xml,
+  depends: [firn_xml, firn_inspect],
   kwargs: gtest,
 )

@@ -103,44 +103,24 @@ firn_describe_lines (GString *text, GPtrArray *lines)
     }
 }
 
-static gboolean
-are_alike (const FirnSnapshot *snapshot, const FirnSnapshotEdge *a, const FirnSnapshotEdge *b)
-{
-  return a->name == b->name &&
-         firn_snapshot_get_node (snapshot, a->holder)->type ==
-             firn_snapshot_get_node (snapshot, b->holder)->type &&
-         firn_snapshot_get_node (snapshot, a->target)->type ==
-             firn_snapshot_get_node (snapshot, b->target)->type;
-}
-
-/* Of a long path, the two ends. */
 static void
 describe_steps (GString *text, const FirnSnapshot *snapshot, const FirnPath *path)
 {
-  guint length = path->edges->len;
+  g_autoptr (GArray) steps = firn_path_list_steps (snapshot, path);
 
-  for (guint i = 0, n_written = 0, n_alike; i < length; i += n_alike)
+  for (guint i = 0; i < steps->len; i++)
     {
-      const FirnSnapshotEdge *edge = firn_path_get_edge (snapshot, path, i);
+      const FirnStep *step = &g_array_index (steps, FirnStep, i);
 
-      if (n_written++ == MAX_LINES / 2 && length - i > MAX_LINES / 2)
+      if (step->is_gap)
+        g_string_append_printf (text, "  and %u more step%s\n", step->n_edges,
+                                firn_plural (step->n_edges));
+      else
         {
-          n_alike = length - i - MAX_LINES / 2;
-          g_string_append_printf (text, "  and %u more step%s\n", n_alike, firn_plural (n_alike));
-          continue;
+          firn_describe_node (begin_edge_line (text, snapshot, &step->edge),
+                              firn_snapshot_get_node (snapshot, step->edge.target), TRUE);
+          g_string_append_printf (text, step->n_edges > 1 ? " (%u times)\n" : "\n", step->n_edges);
         }
-
-      for (n_alike = 1;
-           i + n_alike < length &&
-           are_alike (snapshot, edge, firn_path_get_edge (snapshot, path, i + n_alike));)
-        n_alike++;
-
-      firn_describe_node (
-          begin_edge_line (text, snapshot, edge),
-          firn_snapshot_get_node (snapshot,
-                                  firn_path_get_edge (snapshot, path, i + n_alike - 1)->target),
-          TRUE);
-      g_string_append_printf (text, n_alike > 1 ? " (%u times)\n" : "\n", n_alike);
     }
 }
 

@@ -96,13 +96,13 @@ find_target (Search *search, guintptr word)
   if (type == G_TYPE_INVALID)
     return FIRN_NO_NODE;
 
-  return firn_capture_add_node (search->capture,
-                                (FirnSnapshotNode){ .address = word,
-                                                    .kind = FIRN_SNAPSHOT_GOBJECT,
-                                                    .flags = FIRN_SNAPSHOT_UNTRACKED,
-                                                    .size = firn_measure_instance (type),
-                                                    .n_undeclared = header.ref_count,
-                                                    .type = g_type_name (type) });
+  return firn_capture_add_node (
+      search->capture, (FirnSnapshotNode){ .address = word,
+                                           .kind = FIRN_SNAPSHOT_GOBJECT,
+                                           .flags = FIRN_SNAPSHOT_UNTRACKED | FIRN_SNAPSHOT_GUESSED,
+                                           .size = firn_measure_instance (type),
+                                           .n_undeclared = header.ref_count,
+                                           .type = g_type_name (type) });
 }
 
 /* By the structure that it is in, as a debugger would show that. */

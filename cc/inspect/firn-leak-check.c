@@ -47,6 +47,28 @@ list_leaks (const FirnSnapshot *after, const FirnSnapshot *before)
   return leaks;
 }
 
+/* Leaves out those that another of them holds. */
+static GArray *
+list_heads (const FirnSnapshot *snapshot, const GArray *positions)
+{
+  g_autofree guint8 *is_listed = g_malloc0 (snapshot->nodes->len);
+  GArray *heads = g_array_new (FALSE, FALSE, sizeof (guint));
+
+  for (guint i = 0; i < positions->len; i++)
+    is_listed[g_array_index (positions, guint, i)] = TRUE;
+
+  for (guint i = 0; i < positions->len; i++)
+    {
+      guint via = firn_snapshot_get_node (snapshot, g_array_index (positions, guint, i))->via;
+
+      if (via == FIRN_VIA_ITSELF ||
+          (via != FIRN_VIA_NOTHING && !is_listed[firn_snapshot_get_edge (snapshot, via)->holder]))
+        g_array_append_val (heads, g_array_index (positions, guint, i));
+    }
+
+  return heads;
+}
+
 /**
  * firn_leak_check_finish: (skip)
  * @check: (transfer full): a check
@@ -76,7 +98,7 @@ firn_leak_check_finish (FirnLeakCheck *check)
   if (leaks->len == 0)
     return NULL;
 
-  heads = firn_snapshot_list_heads (after, leaks);
+  heads = list_heads (after, leaks);
   paths = firn_snapshot_sort_by_path (after, heads, MAX_PATHS);
   text = g_string_new (NULL);
   g_string_append_printf (text, "%u object%s left alive.\n", leaks->len, firn_plural (leaks->len));

@@ -4,6 +4,8 @@
 
 #include "inspect/firn-snapshot-private.h"
 
+#define MAX_STEPS 30
+
 static void
 clear_path (gpointer path)
 {
@@ -23,7 +25,7 @@ static FirnPath *
 add_path (GArray *paths, guint root, guint example)
 {
   g_array_append_vals (
-      paths, &(FirnPath){ root, g_array_new (FALSE, FALSE, sizeof (guint)), example, 1 }, 1);
+      paths, &(FirnPath){ root, g_array_new (FALSE, FALSE, sizeof (guint)), example, 0, 0 }, 1);
   return &g_array_index (paths, FirnPath, paths->len - 1);
 }
 
@@ -117,38 +119,61 @@ trace_back (const FirnSnapshot *snapshot, FirnPath *path)
 }
 
 static int
-compare_paths (gconstpointer a, gconstpointer b)
+compare_paths (gconstpointer data_a, gconstpointer data_b)
 {
-  guint n_a = ((const FirnPath *) a)->n_alike, n_b = ((const FirnPath *) b)->n_alike;
+  const FirnPath *a = data_a, *b = data_b;
 
-  return (n_a < n_b) - (n_a > n_b);
+  return a->size != b->size ? (a->size < b->size) - (a->size > b->size)
+                            : (a->n_alike < b->n_alike) - (a->n_alike > b->n_alike);
 }
 
-/* Returns one path for each shape, the commonest first; beyond the limit they have only their counts. */
+static void
+count_target (const FirnSnapshot *snapshot,
+              GArray *paths,
+              GHashTable *by_shape,
+              guint64 *shape,
+              guint target)
+{
+  FirnPath *path;
+
+  if (!g_hash_table_contains (by_shape, shape))
+    {
+      add_path (paths, FIRN_NO_NODE, target);
+      g_hash_table_insert (by_shape, shape, GUINT_TO_POINTER (paths->len));
+    }
+
+  path = &g_array_index (paths, FirnPath,
+                         GPOINTER_TO_UINT (g_hash_table_lookup (by_shape, shape)) - 1);
+  path->n_alike++;
+  path->size += firn_snapshot_get_node (snapshot, target)->size;
+}
+
+/* Returns the shortest path of each shape, the one to most bytes first; beyond the limit they have only their counts. */
 GArray *
 firn_snapshot_sort_by_path (const FirnSnapshot *snapshot, const GArray *targets, guint limit)
 {
   g_autofree guint64 *shapes = find_shapes (snapshot);
+  g_autofree guint *n_wanted = g_new0 (guint, snapshot->nodes->len);
   g_autoptr (GHashTable) by_shape =
       g_hash_table_new (g_int64_hash, g_int64_equal); /* positions, plus 1 */
   GArray *paths = new_paths ();
 
   for (guint i = 0; i < targets->len; i++)
     {
-      guint target = g_array_index (targets, guint, i), known;
+      guint target = g_array_index (targets, guint, i);
 
-      if (firn_snapshot_get_node (snapshot, target)->via == FIRN_VIA_NOTHING)
-        target = firn_snapshot_get_whole (snapshot, target);
-
-      known = GPOINTER_TO_UINT (g_hash_table_lookup (by_shape, &shapes[target]));
-      if (known > 0)
-        g_array_index (paths, FirnPath, known - 1).n_alike++;
+      if (firn_snapshot_is_garbage (snapshot, target))
+        count_target (snapshot, paths, by_shape, &shapes[target], target);
       else
-        {
-          add_path (paths, FIRN_NO_NODE, target);
-          g_hash_table_insert (by_shape, &shapes[target], GUINT_TO_POINTER (paths->len));
-        }
+        n_wanted[firn_snapshot_get_node (snapshot, target)->via != FIRN_VIA_NOTHING
+                     ? target
+                     : firn_snapshot_get_whole (snapshot, target)]++;
     }
+
+  for (guint i = 0; i < snapshot->by_distance->len; i++)
+    for (guint target = g_array_index (snapshot->by_distance, guint, i); n_wanted[target] > 0;
+         n_wanted[target]--)
+      count_target (snapshot, paths, by_shape, &shapes[target], target);
 
   g_array_sort (paths, compare_paths);
   for (guint i = 0; i < MIN (paths->len, limit); i++)
@@ -158,24 +183,39 @@ firn_snapshot_sort_by_path (const FirnSnapshot *snapshot, const GArray *targets,
   return paths;
 }
 
-/* Leaves out those that another of them holds. */
-GArray *
-firn_snapshot_list_heads (const FirnSnapshot *snapshot, const GArray *positions)
+static gboolean
+are_alike (const FirnSnapshot *snapshot, const FirnSnapshotEdge *a, const FirnSnapshotEdge *b)
 {
-  g_autofree guint8 *is_listed = g_malloc0 (snapshot->nodes->len);
-  GArray *heads = g_array_new (FALSE, FALSE, sizeof (guint));
+  return a->name == b->name &&
+         firn_snapshot_get_node (snapshot, a->holder)->type ==
+             firn_snapshot_get_node (snapshot, b->holder)->type &&
+         firn_snapshot_get_node (snapshot, a->target)->type ==
+             firn_snapshot_get_node (snapshot, b->target)->type;
+}
 
-  for (guint i = 0; i < positions->len; i++)
-    is_listed[g_array_index (positions, guint, i)] = TRUE;
+/* Returns FirnSteps, few enough to read. */
+GArray *
+firn_path_list_steps (const FirnSnapshot *snapshot, const FirnPath *path)
+{
+  GArray *steps = g_array_new (FALSE, FALSE, sizeof (FirnStep));
+  guint length = path->edges->len;
 
-  for (guint i = 0; i < positions->len; i++)
+  for (guint i = 0; i < length;)
     {
-      guint via = firn_snapshot_get_node (snapshot, g_array_index (positions, guint, i))->via;
+      FirnStep step = { *firn_path_get_edge (snapshot, path, i), 1,
+                        steps->len == MAX_STEPS / 2 && length - i > MAX_STEPS / 2 };
 
-      if (via == FIRN_VIA_ITSELF ||
-          (via != FIRN_VIA_NOTHING && !is_listed[firn_snapshot_get_edge (snapshot, via)->holder]))
-        g_array_append_val (heads, g_array_index (positions, guint, i));
+      if (step.is_gap)
+        step.n_edges = length - i - MAX_STEPS / 2;
+      while (
+          !step.is_gap && i + step.n_edges < length &&
+          are_alike (snapshot, &step.edge, firn_path_get_edge (snapshot, path, i + step.n_edges)))
+        step.n_edges++;
+
+      i += step.n_edges;
+      step.edge.target = firn_path_get_edge (snapshot, path, i - 1)->target;
+      g_array_append_val (steps, step);
     }
 
-  return heads;
+  return steps;
 }

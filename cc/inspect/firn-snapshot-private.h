@@ -29,7 +29,8 @@ typedef enum
   FIRN_SNAPSHOT_GRAY = 1 << 1,
   FIRN_SNAPSHOT_DECLARES_NOTHING = 1 << 2,
   FIRN_SNAPSHOT_UNTRACKED = 1 << 3,
-  FIRN_SNAPSHOT_ALL_FLAGS = (1 << 4) - 1,
+  FIRN_SNAPSHOT_GUESSED = 1 << 4, /* only a guess leads to it */
+  FIRN_SNAPSHOT_ALL_FLAGS = (1 << 5) - 1,
 } FirnSnapshotFlags;
 
 typedef enum
@@ -89,7 +90,16 @@ typedef struct
   GArray *edges;
   guint example;
   guint n_alike;
+  guint64 size; /* of them all */
 } FirnPath;
+
+/* A run of like edges in a path, from its first holder to its last target; or a gap, of any edges. */
+typedef struct
+{
+  FirnSnapshotEdge edge;
+  guint n_edges;
+  gboolean is_gap;
+} FirnStep;
 
 typedef struct
 {
@@ -124,7 +134,8 @@ GArray *
 firn_snapshot_find_roots (const FirnSnapshot *snapshot, guint target, guint limit, guint *n_roots);
 GArray *
 firn_snapshot_sort_by_path (const FirnSnapshot *snapshot, const GArray *targets, guint limit);
-GArray *firn_snapshot_list_heads (const FirnSnapshot *snapshot, const GArray *positions);
+
+GArray *firn_path_list_steps (const FirnSnapshot *snapshot, const FirnPath *path);
 
 /* firn-describe.c */
 void firn_describe_node (GString *text, const FirnSnapshotNode *node, gboolean has_address);

@@ -39,6 +39,9 @@ count_types (const FirnSnapshot *snapshot, Entry *entries)
       const FirnSnapshotNode *node = firn_snapshot_get_node (snapshot, i);
       Row *row;
 
+      if ((node->flags & FIRN_SNAPSHOT_GUESSED) != 0)
+        continue;
+
       if (!g_hash_table_contains (by_type, node->type))
         g_hash_table_insert (
             by_type, (gpointer) node->type,
@@ -98,6 +101,9 @@ take_census (const FirnSnapshot *snapshot)
     {
       guint node = g_array_index (preorder, guint, i - 1);
       Entry *above = &entries[dominators[node]];
+
+      if ((firn_snapshot_get_node (snapshot, node)->flags & FIRN_SNAPSHOT_GUESSED) != 0)
+        continue;
 
       entries[node].retained += firn_snapshot_get_node (snapshot, node)->size;
       entries[node].next_sibling = above->first_child;

@@ -6,6 +6,7 @@
 
 #define DEFAULT_ROWS 30
 #define DEFAULT_PATHS 5
+#define MAX_EDGES_DRAWN 60 /* of one cycle */
 #define U64(width) "%" #width G_GUINT64_FORMAT
 #define CHANGE(width) "%+" #width G_GINT64_FORMAT
 
@@ -182,7 +183,7 @@ draw_cycle (Picture *picture, const FirnSnapshotGroup *group)
       const FirnSnapshotNode *member =
           firn_snapshot_get_node (group->snapshot, group->members[i - 1]);
 
-      for (guint j = member->first_edge; j < member->end_edge && n_drawn < 2 * MAX_BOXES; j++)
+      for (guint j = member->first_edge; j < member->end_edge && n_drawn < MAX_EDGES_DRAWN; j++)
         if (firn_snapshot_get_node (group->snapshot,
                                     firn_snapshot_get_edge (group->snapshot, j)->target)
                 ->group == group->number)
@@ -240,7 +241,7 @@ add_live_nodes (GHashTable *changes, const FirnSnapshot *snapshot, int sign)
       if (change == NULL)
         g_hash_table_insert (changes, (gpointer) node->type,
                              change = g_memdup2 (&(Change){ node->type, 0, 0 }, sizeof (Change)));
-      if (firn_snapshot_is_garbage (snapshot, i))
+      if (firn_snapshot_is_garbage (snapshot, i) || (node->flags & FIRN_SNAPSHOT_GUESSED) != 0)
         continue;
 
       change->count += sign;
@@ -282,7 +283,6 @@ show_growth (const FirnSnapshot *earlier, const FirnSnapshot *later, const Optio
   g_autoptr (GHashTable) changes = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
   g_autoptr (GArray) all_new = firn_snapshot_list_new (later, earlier);
   g_autoptr (GArray) grown = g_array_new (FALSE, FALSE, sizeof (guint));
-  g_autoptr (GArray) heads = NULL;
 
   add_live_nodes (changes, later, 1);
   add_live_nodes (changes, earlier, -1);
@@ -295,6 +295,5 @@ show_growth (const FirnSnapshot *earlier, const FirnSnapshot *later, const Optio
             ->count > 0)
       g_array_append_val (grown, g_array_index (all_new, guint, i));
 
-  heads = firn_snapshot_list_heads (later, grown);
-  show_paths_to (later, heads, options);
+  show_paths_to (later, grown, options);
 }

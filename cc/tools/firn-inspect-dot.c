@@ -132,23 +132,23 @@ add_root (Picture *picture, guint root)
 static void
 add_path (Picture *picture, const FirnPath *path)
 {
-  guint length = path->edges->len, n_left_out = length - MIN (length, MAX_BOXES);
+  g_autoptr (GArray) steps = firn_path_list_steps (picture->snapshot, path);
 
   add_root (picture, path->root);
-  for (guint i = 0; i < length; i++)
-    if (i < MAX_BOXES / 2 || i >= MAX_BOXES / 2 + n_left_out)
-      picture_add_edge (picture, firn_path_get_edge (picture->snapshot, path, i));
-
-  if (n_left_out > 0)
+  for (guint i = 0; i < steps->len; i++)
     {
-      guint from =
-          add_box (picture, firn_path_get_edge (picture->snapshot, path, MAX_BOXES / 2)->holder);
-      guint to = add_box (
-          picture,
-          firn_path_get_edge (picture->snapshot, path, MAX_BOXES / 2 + n_left_out)->holder);
-      GString *label = g_string_new (NULL);
+      const FirnStep *step = &g_array_index (steps, FirnStep, i);
+      guint from = add_box (picture, step->edge.holder), to = add_box (picture, step->edge.target);
+      GString *label;
 
-      g_string_printf (label, " %u step%s", n_left_out, firn_plural (n_left_out));
+      if (step->n_edges == 1 && !step->is_gap)
+        {
+          picture_add_edge (picture, &step->edge);
+          continue;
+        }
+
+      label = step->is_gap ? g_string_new (NULL) : name_edge (picture->snapshot, &step->edge);
+      g_string_append_printf (label, step->is_gap ? " %u more steps" : ", %u times", step->n_edges);
       add_line (picture, from, to, label, "style=dotted");
     }
 }

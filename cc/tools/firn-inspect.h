@@ -4,9 +4,6 @@
 
 #include "inspect/firn-snapshot-private.h"
 
-/* The most boxes in a picture of one path or one cycle. */
-#define MAX_BOXES 30
-
 typedef struct
 {
   const char *type;

@@ -470,6 +470,7 @@ test_window_that_the_toolkit_holds (void)
 {
   GtkWindow *window = GTK_WINDOW (gtk_window_new ());
   Node *controller = node_new ();
+  g_autofree char *why = NULL;
   guint64 n_visited;
 
   controller->next = g_object_ref (window);
@@ -491,6 +492,10 @@ test_window_that_the_toolkit_holds (void)
   controller->n_pokes = 0;
   g_signal_emit_by_name (window, "activate-default");
   g_assert_true (controller->n_pokes == 1 && controller->next == window);
+
+  why = firn_explain (controller);
+  g_assert_nonnull (strstr (why, "GtkWindow::activate-default handler -> Node"));
+  g_assert_nonnull (strstr (why, "is a toplevel window"));
 
   gtk_window_destroy (window);
   run_loop_until_nodes (0);
