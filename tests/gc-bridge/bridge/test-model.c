@@ -485,13 +485,24 @@ collect_all (void)
   check (!is_anything_else_left ());
 }
 
+/* A snapshot may come in the middle of any collection. It must disturb none, and find a root. */
+static void
+explain (void)
+{
+  const Record *record = pick (10) == 0 ? take_in_hand (0) : NULL;
+  g_autofree char *text = record != NULL ? firn_explain (get_thing (record - records)) : NULL;
+
+  check (text == NULL ||
+         (strstr (text, "is kept alive") != NULL && strstr (text, "more edges") == NULL));
+}
+
 static void
 operate (void)
 {
   static const GTestFunc operations[] = {
     create,  create,    create,    create,           wrap,           wrap,      copy,  copy,
     move,    move,      move,      store_first_hand, upgrade_object, edit_tree, churn, mark_all,
-    compact, run_steps, run_steps, run_few_steps,    run_few_steps,
+    compact, run_steps, run_steps, run_few_steps,    run_few_steps,  explain,
   };
 
   operations[pick (G_N_ELEMENTS (operations))]();
