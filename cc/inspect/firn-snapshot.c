@@ -77,7 +77,7 @@ firn_snapshot_add_edge (FirnSnapshot *snapshot, FirnSnapshotEdge edge)
 static guint *
 sort_edges (const FirnSnapshot *snapshot, gsize end_offset, guint **starts)
 {
-  guint *order = g_new (guint, snapshot->edges->len + 1);
+  guint *order = g_new0 (guint, snapshot->edges->len + 1);
   guint *next = g_new0 (guint, snapshot->nodes->len + 2);
 
   for (guint i = 0; i < snapshot->edges->len; i++)

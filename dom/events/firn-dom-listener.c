@@ -196,7 +196,9 @@ firn_dom_node_remove_event_listener (FirnDomNode *node, guint64 id)
 static gboolean
 listens_for (FirnDomWatch *watch, const char *name)
 {
-  return as_listener (watch) != NULL && g_str_equal (as_listener (watch)->name, name);
+  const FirnDomListener *listener = as_listener (watch);
+
+  return listener != NULL && g_str_equal (listener->name, name);
 }
 
 gboolean

@@ -160,7 +160,7 @@ firn_dom_observer_take_records (FirnDomObserver *observer)
 void
 firn_dom_observer_disconnect (FirnDomObserver *observer)
 {
-  g_autoptr (FirnInhibitor) inhibitor = NULL;
+  FirnInhibitor *inhibitor;
 
   g_return_if_fail (FIRN_DOM_IS_THIS_THREADS (observer));
 
@@ -174,6 +174,7 @@ firn_dom_observer_disconnect (FirnDomObserver *observer)
     }
 
   g_ptr_array_unref (firn_dom_observer_take_records (observer));
+  firn_inhibitor_release (inhibitor);
 }
 
 static gboolean

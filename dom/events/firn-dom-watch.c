@@ -29,7 +29,7 @@ void
 firn_dom_watch_detach (FirnDomWatch *watch)
 {
   FirnDomNode *node = g_steal_pointer (&watch->node);
-  g_autoptr (FirnInhibitor) inhibitor = firn_inhibit ();
+  G_GNUC_UNUSED g_autoptr (FirnInhibitor) inhibitor = firn_inhibit ();
 
   if (node == NULL)
     return;

@@ -94,7 +94,7 @@ typedef struct
 } FirnDomParser;
 
 FirnDomNode *firn_dom_parse (const FirnDomRequest *request, GError **error);
-int firn_dom_parser_read (void *parser, char *buffer, int size);
+int firn_dom_parser_read (void *data, char *buffer, int size);
 void firn_dom_parser_fail (FirnDomParser *parser, FirnDomError code, const char *format, ...)
     G_GNUC_PRINTF (3, 4);
 void firn_dom_parser_warn_once (FirnDomParser *parser, const char *format, ...)
@@ -117,7 +117,7 @@ char *firn_dom_resolver_add (FirnDomParser *parser,
                              const xmlChar *name,
                              const xmlChar *public_id,
                              const xmlChar *system_id);
-gboolean firn_dom_resolver_open (const char *alias, xmlParserInputBuffer **buffer, gpointer parser);
+gboolean firn_dom_resolver_open (const char *alias, xmlParserInputBuffer **buffer, gpointer data);
 const char *firn_dom_resolver_get_uri (FirnDomParser *parser, const char *alias);
 
 void firn_dom_builder_install (xmlSAXHandler *sax);

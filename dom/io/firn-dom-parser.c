@@ -4,7 +4,7 @@
 
 #include "io/firn-dom-parser-private.h"
 
-#define BYTES_PER_PROGRESS (256 * 1024)
+#define BYTES_PER_PROGRESS ((guint64) 256 * 1024)
 
 /* Text at the limit, in UTF-16, with room for the markup around it. */
 #define MAX_BYTES_PER_NODE (2 * (guint64) FIRN_DOM_MAX_TEXT_BYTES + 1000000)
@@ -358,7 +358,8 @@ firn_dom_parse (const FirnDomRequest *request, GError **error)
         return NULL;
 
       parser.request.stream = G_INPUT_STREAM (stream);
-      parser.request.name = name = g_file_get_parse_name (request->file);
+      name = g_file_get_parse_name (request->file);
+      parser.request.name = name;
     }
 
   if (parser.request.name == NULL)

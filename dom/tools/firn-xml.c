@@ -120,7 +120,7 @@ print_document (FirnDomNode *document, GString *output)
       wants_c14n ? firn_dom_node_canonicalize (document, FIRN_DOM_CANONICAL_COMMENTS, &error)
                  : firn_dom_node_serialize (document, query.flags, NULL);
 
-  if (xml == NULL)
+  if (error != NULL)
     return report (STATUS_BAD_DOCUMENT, error);
 
   g_string_append (output, xml);

@@ -343,7 +343,7 @@ firn_dom_value_get_n_nodes (FirnDomValue *value)
 FirnDomNode *
 firn_dom_value_get_node (FirnDomValue *value, guint position)
 {
-  g_autoptr (FirnInhibitor) inhibitor = NULL;
+
   guintptr part;
 
   g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (value) && position < value->n_nodes, NULL);
@@ -351,7 +351,7 @@ firn_dom_value_get_node (FirnDomValue *value, guint position)
   part = get_part (value, position);
   if (part != 0)
     {
-      inhibitor = firn_inhibit ();
+      G_GNUC_UNUSED g_autoptr (FirnInhibitor) inhibitor = firn_inhibit ();
       firn_take (&value->nodes[position],
                  firn_dom_attribute_node_get (value->nodes[position],
                                               (part & 1) == 0 ? FIRN_DOM_NODE_ATTRIBUTE

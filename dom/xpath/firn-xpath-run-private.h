@@ -132,7 +132,7 @@ void firn_xpath_walk_from_all (FirnXPathRun *run,
 FirnXPathSet *firn_xpath_set_new (FirnXPathRun *run);
 FirnXPathSet *firn_xpath_set_share (FirnXPathRun *run, FirnXPathSet *set);
 FirnXPathSet *firn_xpath_set_unshare (FirnXPathRun *run, FirnXPathSet *set);
-void firn_xpath_set_free (gpointer set);
+void firn_xpath_set_free (gpointer data);
 void firn_xpath_set_grow (FirnXPathSet *set);
 void firn_xpath_set_sort (FirnXPathSet *set);
 

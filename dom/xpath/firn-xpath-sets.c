@@ -155,7 +155,7 @@ mark_paths (const FirnXPathSet *set, FirnXPathSet *tops)
       top = node->is_on_path ? node : top;
     }
 
-  for (FirnDomNode *node = first; node != top; node = node->parent)
+  for (FirnDomNode *node = first; node != NULL && node != top; node = node->parent)
     node->is_on_path = TRUE;
   firn_xpath_set_add (tops, (FirnXPathItem){ top, 0 });
 }

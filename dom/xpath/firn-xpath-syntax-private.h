@@ -129,14 +129,14 @@ FirnXPathExpr *firn_xpath_expr_new (FirnDomXPath *xpath,
                                     FirnXPathOperator op,
                                     FirnDomValueKind kind,
                                     guint position);
-void firn_xpath_expr_free (gpointer expr);
+void firn_xpath_expr_free (gpointer data);
 void firn_xpath_add_operand (FirnXPathExpr *expr, FirnXPathExpr *operand);
 void
 firn_xpath_add_predicate (FirnXPathExpr *expr, GPtrArray *predicates, FirnXPathExpr *predicate);
 FirnXPathStep *firn_xpath_add_step (FirnXPathExpr *path, FirnXPathAxis axis);
 void firn_xpath_plan_path (FirnXPathExpr *path);
 void firn_xpath_plan_scans (FirnDomXPath *xpath);
-void firn_xpath_plan_reuse (FirnDomXPath *xpath, FirnXPathExpr *predicate);
+void firn_xpath_plan_reuse (FirnDomXPath *xpath, FirnXPathExpr *expr);
 void firn_xpath_set_error (GError **error,
                            FirnDomError code,
                            const FirnDomXPath *xpath,

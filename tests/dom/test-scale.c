@@ -26,12 +26,12 @@ static void
 assert_copies (FirnDomNode *document)
 {
   g_autoptr (FirnDomNode) copy = firn_dom_node_clone (document, TRUE);
-  gsize length;
-  g_autofree char *xml = firn_dom_node_serialize (copy, FIRN_DOM_WRITE_INDENT, &length);
+
+  g_autofree char *xml = firn_dom_node_serialize (copy, FIRN_DOM_WRITE_INDENT, NULL);
 
   firn_dom_node_normalize (copy);
   g_assert_true (firn_dom_node_is_equal (document, copy));
-  g_assert_cmpuint (length, <, 150000000);
+  g_assert_cmpuint (strlen (xml), <, 150000000);
 }
 
 static void

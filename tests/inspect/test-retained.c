@@ -12,7 +12,7 @@ find_alive_without (const FirnSnapshot *snapshot, guint removed)
 {
   guint64 alive = 0;
 
-  for (guint i = 0; i < snapshot->nodes->len; i++)
+  for (guint i = 0; i < MIN (snapshot->nodes->len, MAX_NODES); i++)
     alive |= (guint64) (i != removed && firn_snapshot_get_node (snapshot, i)->n_undeclared > 0)
              << i;
 
