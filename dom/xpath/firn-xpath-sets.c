@@ -137,7 +137,8 @@ mark_paths (const FirnXPathSet *set, FirnXPathSet *tops)
 {
   FirnDomNode *first = set->items[0].node, *top = first;
 
-  for (FirnDomNode *node = first; node != NULL; node = node->parent)
+  first->is_marked = TRUE;
+  for (FirnDomNode *node = first->parent; node != NULL; node = node->parent)
     node->is_marked = TRUE;
 
   for (gsize i = 0; i < set->length; i++)
@@ -155,7 +156,7 @@ mark_paths (const FirnXPathSet *set, FirnXPathSet *tops)
       top = node->is_on_path ? node : top;
     }
 
-  for (FirnDomNode *node = first; node != NULL && node != top; node = node->parent)
+  for (FirnDomNode *node = first; node != top; node = node->parent)
     node->is_on_path = TRUE;
   firn_xpath_set_add (tops, (FirnXPathItem){ top, 0 });
 }

@@ -12,7 +12,7 @@ find_alive_without (const FirnSnapshot *snapshot, guint removed)
 {
   guint64 alive = 0;
 
-  for (guint i = 0; i < MIN (snapshot->nodes->len, MAX_NODES); i++)
+  for (guint i = 0; i < snapshot->nodes->len; i++)
     alive |= (guint64) (i != removed && firn_snapshot_get_node (snapshot, i)->n_undeclared > 0)
              << i;
 
@@ -31,7 +31,7 @@ find_alive_without (const FirnSnapshot *snapshot, guint removed)
 static guint64
 find_retained (const FirnSnapshot *snapshot, const char *type)
 {
-  guint64 alive = find_alive_without (snapshot, FIRN_NO_NODE), gone = 0, size = 0;
+  guint64 alive = find_alive_without (snapshot, MAX_NODES), gone = 0, size = 0;
 
   for (guint i = 0; i < snapshot->nodes->len; i++)
     if (firn_snapshot_get_node (snapshot, i)->type == type)
