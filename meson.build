@@ -31,10 +31,12 @@ add_project_arguments(
 )
 
 gio_dep = dependency('gio-2.0', version: '>= 2.74')
-libxml_dep = dependency('libxml-2.0', version: '>= 2.9.14')
+libxml_dep = dependency('libxml-2.0', version: '>= 2.9.14', required: get_option('dom'))
 gtk_dep = dependency('gtk4', version: '>= 4.8', required: get_option('gtk'), include_type: 'system')
 sysprof_dep = dependency('sysprof-capture-4', required: get_option('sysprof'), include_type: 'system')
 build_gir = dependency('gobject-introspection-1.0', required: get_option('introspection')).found()
+build_vapi = find_program('vapigen', required: get_option('vapi').require(build_gir)).found()
+girs = {}
 
 # Packing pairs of counters into vector registers slows the collector's loops.
 library_c_args = compiler.get_supported_arguments(
@@ -54,8 +56,11 @@ subdir('cc')
 if gtk_dep.found()
   subdir('cc/gtk')
 endif
-subdir('dom')
+if libxml_dep.found()
+  subdir('dom')
+endif
 subdir('gc-bridge')
+subdir('doc')
 
 if get_option('tests')
   subdir('examples')

@@ -27,6 +27,10 @@
 #include "memory/firn-heap-private.h"
 #include "scheduler/firn-slice-private.h"
 
+#include <firn/firn-capture.h>
+#include <firn/firn-log.h>
+#include <firn/firn-tracer.h>
+
 typedef enum
 {
   FIRN_PHASE_IDLE,
@@ -117,6 +121,7 @@ typedef struct
 {
   guint budget_us;
   guint n_inhibitors;
+  guint n_teardowns; /* of those, the calls of dispose and finalize */
   gboolean running;
   guint requested; /* one bit for each FirnCollectionKind */
 

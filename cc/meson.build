@@ -1,3 +1,5 @@
+subdir('firn')
+
 firn_introspected_headers = files(
   'firn/firn-collector.h',
   'firn/firn-event.h',
@@ -12,14 +14,13 @@ firn_introspected_headers = files(
   'firn/firn-visitor.h',
   'firn/firn-weak-ref.h',
 )
+
+# firn-capture.h, firn-log.h and firn-tracer.h are only for libfirn-gc, and are not installed.
 firn_macro_headers = files(
-  'firn/firn-capture.h',
   'firn/firn-class.h',
   'firn/firn-gobject-class.h',
   'firn/firn-inline.h',
-  'firn/firn-log.h',
   'firn/firn-redirect.h',
-  'firn/firn-tracer.h',
   'firn/firn.h',
 )
 
@@ -49,6 +50,7 @@ firn_other_sources = firn_shared_sources + firn_snapshot_sources + files(
   'collector/firn-sort.c',
   'collector/firn-unlink.c',
   'collector/firn-verify.c',
+  'firn-version.c',
   'gobject/firn-data.c',
   'gobject/firn-declare.c',
   'gobject/firn-fields.c',
@@ -126,7 +128,7 @@ pkgconfig.generate(
 if build_gir
   firn_gir = gnome.generate_gir(
     libfirn,
-    sources: firn_introspected_headers + firn_sources,
+    sources: [firn_introspected_headers, firn_version_header, firn_sources],
     namespace: 'Firn',
     nsversion: api_version,
     identifier_prefix: 'Firn',
@@ -135,6 +137,17 @@ if build_gir
     export_packages: 'firn-' + api_version,
     includes: 'Gio-2.0',
     fatal_warnings: true,
+    install: true,
+  )
+  girs += {'Firn': firn_gir}
+endif
+
+if build_vapi
+  firn_vapi = gnome.generate_vapi(
+    'firn-' + api_version,
+    sources: firn_gir[0],
+    packages: 'gio-2.0',
+    metadata_dirs: meson.current_source_dir(),
     install: true,
   )
 endif
@@ -164,3 +177,4 @@ install_data(
   rename: f'libfirn-@api_version@.so.' + meson.project_version() + '-gdb.py',
   install_dir: get_option('datadir') / 'gdb/auto-load' + get_option('prefix') / get_option('libdir'),
 )
+install_man('../doc/firn-inspect.1')

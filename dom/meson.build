@@ -1,4 +1,5 @@
 firn_dom_introspected_headers = files(
+  'firn/firn-dom-child-list.h',
   'firn/firn-dom-error.h',
   'firn/firn-dom-event.h',
   'firn/firn-dom-iterator.h',
@@ -14,7 +15,9 @@ firn_dom_introspected_headers = files(
 
 firn_dom_sources = files(
   'events/firn-dom-callback.c',
+  'events/firn-dom-child-list.c',
   'events/firn-dom-event.c',
+  'events/firn-dom-item.c',
   'events/firn-dom-listener.c',
   'events/firn-dom-mutation.c',
   'events/firn-dom-observer.c',
@@ -117,6 +120,17 @@ if build_gir
     fatal_warnings: true,
     install: true,
   )
+  girs += {'FirnDom': firn_dom_gir}
+endif
+
+if build_vapi
+  firn_dom_vapi = gnome.generate_vapi(
+    'firn-dom-' + api_version,
+    sources: firn_dom_gir[0],
+    packages: ['gio-2.0', firn_vapi],
+    gir_dirs: meson.project_build_root() / 'cc',
+    install: true,
+  )
 endif
 
 firn_dom_dep = declare_dependency(
@@ -136,3 +150,4 @@ firn_xml = executable(
   install: true,
   install_rpath: get_option('prefix') / get_option('libdir'),
 )
+install_man('../doc/firn-xml.1')

@@ -1,15 +1,13 @@
-firn_gc_headers = files(
+firn_gc_introspected_headers = files(
   'firn/firn-gc-bridge.h',
   'firn/firn-gc-cells.h',
-  'firn/firn-gc-declare.h',
   'firn/firn-gc-heap.h',
-  'firn/firn-gc-inline.h',
   'firn/firn-gc-memory.h',
   'firn/firn-gc-trigger.h',
   'firn/firn-gc-types.h',
   'firn/firn-gc-visitor.h',
-  'firn/firn-gc.h',
 )
+firn_gc_macro_headers = files('firn/firn-gc-declare.h', 'firn/firn-gc-inline.h', 'firn/firn-gc.h')
 
 # The tests build the library again with a bug planted in each of these.
 firn_gc_mutable_sources = {
@@ -75,7 +73,7 @@ libfirn_gc = library(
   install_rpath: '$ORIGIN',
 )
 
-install_headers(firn_gc_headers, subdir: header_dir / 'firn')
+install_headers(firn_gc_introspected_headers, firn_gc_macro_headers, subdir: header_dir / 'firn')
 
 pkgconfig.generate(
   libfirn_gc,
@@ -85,6 +83,34 @@ pkgconfig.generate(
   subdirs: header_dir,
   requires: libfirn,
 )
+
+if build_gir
+  firn_gc_gir = gnome.generate_gir(
+    libfirn_gc,
+    sources: firn_gc_introspected_headers + firn_gc_sources,
+    namespace: 'FirnGc',
+    nsversion: api_version,
+    identifier_prefix: 'FirnGc',
+    symbol_prefix: 'firn_gc',
+    header: 'firn/firn-gc.h',
+    export_packages: 'firn-gc-' + api_version,
+    includes: ['Gio-2.0', firn_gir[0]],
+    dependencies: firn_dep,
+    fatal_warnings: true,
+    install: true,
+  )
+  girs += {'FirnGc': firn_gc_gir}
+endif
+
+if build_vapi
+  firn_gc_vapi = gnome.generate_vapi(
+    'firn-gc-' + api_version,
+    sources: firn_gc_gir[0],
+    packages: ['gio-2.0', firn_vapi],
+    gir_dirs: meson.project_build_root() / 'cc',
+    install: true,
+  )
+endif
 
 firn_gc_dep = declare_dependency(
   link_with: libfirn_gc,

@@ -16,12 +16,15 @@ expect_failure = find_program('expect-failure')
 planted_bugs = []
 
 subdir('cc')
-subdir('dom')
 subdir('gc-bridge/heap')
 subdir('gc-bridge/policy')
-subdir('gc-bridge/bridge')
-subdir('inspect')
-subdir('bench')
+if libxml_dep.found()
+  subdir('dom')
+  subdir('gc-bridge/bridge')
+  subdir('inspect')
+  subdir('bindings')
+  subdir('bench')
+endif
 
 unchanged = {}
 foreach each : planted_bugs
@@ -71,6 +74,10 @@ foreach each : planted_bugs
 endforeach
 
 test('own-struct', own_struct, suite: 'examples', env: test_env)
+if not libxml_dep.found()
+  subdir_done()
+endif
+
 test('collect-document', collect_document, args: files('dom/sample.xml'), suite: 'examples', env: test_env)
 test(
   'manual',

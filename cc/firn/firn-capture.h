@@ -23,6 +23,7 @@ typedef struct _FirnCellSource FirnCellSource;
 struct _FirnCellSource
 {
   gboolean (*has_cell) (FirnCellSource *source, gconstpointer address);
+  void (*gather_roots) (FirnCellSource *source); /* before each capture, with no lock held */
   void (*capture) (FirnCellSource *source, FirnCapture *capture, gconstpointer asked);
   GThread *thread;
 };

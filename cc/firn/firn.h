@@ -12,15 +12,13 @@
 #include <firn/firn-report.h>
 #include <firn/firn-signal.h>
 #include <firn/firn-types.h>
+#include <firn/firn-version.h>
 #include <firn/firn-visitor.h>
 #include <firn/firn-weak-ref.h>
 
 /* Macros and inline functions are for C alone. */
 #ifndef __GI_SCANNER__
-#include <firn/firn-capture.h>
 #include <firn/firn-class.h>
 #include <firn/firn-gobject-class.h>
 #include <firn/firn-inline.h>
-#include <firn/firn-log.h>
-#include <firn/firn-tracer.h>
 #endif

@@ -68,7 +68,7 @@ add_field (GObjectClass *klass, const char *struct_name, FirnField field)
 }
 
 /**
- * firn_class_track:
+ * firn_class_track: (skip)
  * @klass: (type GObject.ObjectClass): a class, in its `class_init`
  *
  * Tracks every instance of the class and of its subclasses. Any declaration does this too.
@@ -82,7 +82,7 @@ firn_class_track (gpointer klass)
 }
 
 /**
- * firn_class_add_field:
+ * firn_class_add_field: (skip)
  * @klass: (type GObject.ObjectClass): a class, in its `class_init`
  * @struct_name: (nullable): the type's name or an ancestor's, or `NULL`, for the instance
  *   structure; the type's name and `Private` for the private one
@@ -108,7 +108,7 @@ firn_class_add_field (gpointer klass,
 }
 
 /**
- * firn_class_add_callback_field:
+ * firn_class_add_callback_field: (skip)
  * @klass: (type GObject.ObjectClass): a class, in its `class_init`
  * @struct_name: (nullable): as for [func@class_add_field]
  * @field_name: a name for reports
@@ -135,7 +135,7 @@ firn_class_add_callback_field (gpointer klass,
 }
 
 /**
- * firn_class_add_traverse:
+ * firn_class_add_traverse: (skip)
  * @klass: (type GObject.ObjectClass): a class, in its `class_init`
  * @traverse: (scope forever): reports references that no field declares
  * @unlink: (scope forever) (nullable): releases them; `NULL` if they are never cleared
@@ -153,7 +153,7 @@ firn_class_add_traverse (gpointer klass, FirnTraverseFunc traverse, FirnUnlinkFu
 }
 
 /**
- * firn_class_add_skip_hooks:
+ * firn_class_add_skip_hooks: (skip)
  * @klass: (type GObject.ObjectClass): a class, in its `class_init`
  * @can_skip: (scope forever) (nullable): drops a surely live object from the suspects
  * @can_skip_in_cc: (scope forever) (nullable): keeps a search from starting at one
@@ -177,7 +177,7 @@ firn_class_add_skip_hooks (gpointer klass,
 }
 
 /**
- * firn_add_adapter:
+ * firn_add_adapter: (skip)
  * @type: a GObject type, usually another library's
  * @traverse: (scope forever) (nullable): reports what an instance owns
  * @unlink: (scope forever) (nullable): releases that; `NULL` if it is never cleared

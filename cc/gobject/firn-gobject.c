@@ -7,7 +7,7 @@
 #include "object/firn-extras-private.h"
 
 /**
- * firn_any_ref:
+ * firn_any_ref: (skip)
  * @object: (not nullable): a GObject or a native object
  *
  * Adds a reference to an object of either kind.
@@ -23,7 +23,7 @@ firn_any_ref (gpointer object)
 }
 
 /**
- * firn_any_unref:
+ * firn_any_unref: (skip)
  * @object: (not nullable) (transfer full): a GObject or a native object
  *
  * Releases a reference to an object of either kind.
@@ -40,7 +40,7 @@ firn_any_unref (gpointer object)
 }
 
 /**
- * firn_any_claim:
+ * firn_any_claim: (skip)
  * @object: (not nullable): a GObject or a native object
  *
  * Checks whether the calling thread may add a reference, as [method@Object.claim] does.

@@ -246,13 +246,17 @@ call_inhibited (void (*function) (GObject *object), GObject *object)
 {
   FirnCollector *collector = firn_collector_peek ();
 
-  if (collector != NULL)
-    collector->schedule.n_inhibitors++;
+  if (collector == NULL)
+    {
+      function (object);
+      return;
+    }
 
+  collector->schedule.n_inhibitors++;
+  collector->schedule.n_teardowns++;
   function (object);
-
-  if (collector != NULL)
-    collector->schedule.n_inhibitors--;
+  collector->schedule.n_teardowns--;
+  collector->schedule.n_inhibitors--;
 }
 
 static void

@@ -243,7 +243,7 @@ static const FirnParticipant payload_participant = {
 };
 
 /**
- * firn_add_payload_type:
+ * firn_add_payload_type: (skip)
  * @name: a name for reports
  * @destroy: (scope forever): the destroy function that such data is handed over with
  * @get_count: (scope forever) (nullable): reads the count, where @destroy only releases a reference
@@ -280,7 +280,7 @@ firn_add_payload_type (const char *name,
 }
 
 /**
- * firn_visitor_add_data:
+ * firn_visitor_add_data: (skip)
  * @visitor: the visitor that was passed to the callback
  * @data: (nullable): data that is owned
  * @destroy: (scope forever) (nullable): the function that will release it

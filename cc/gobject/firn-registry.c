@@ -199,7 +199,7 @@ firn_registry_meet_stranger (FirnCollector *collector, GObject *object, const ch
   if (firn_type_may_have_edges (type) || firn_ledger_has_edges (firn_ledger_find (object)))
     return add_object (collector, object, type);
 
-  if (G_LIKELY (collector->gobjects.visitors == NULL))
+  if (G_LIKELY (collector->gobjects.visitors == NULL) || g_atomic_int_get (&object->ref_count) == 0)
     return NULL;
 
   /* The lock is held until it is forgotten again, so its class needs no hooks. */

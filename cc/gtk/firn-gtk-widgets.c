@@ -174,9 +174,16 @@ name_window (GObject *window)
   return NULL;
 }
 
+static const char *
+name_settings (GObject *settings)
+{
+  return "The root is a display's settings, which last as long as that does.";
+}
+
 void
 firn_gtk_add_widget_adapters (void)
 {
+  firn_add_root_name (GTK_TYPE_SETTINGS, name_settings);
   firn_add_root_name (GTK_TYPE_WINDOW, name_window);
   firn_add_adapter (GTK_TYPE_WIDGET, traverse_widget, firn_gtk_unlink_action_groups, is_mapped);
 

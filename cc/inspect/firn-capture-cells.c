@@ -63,6 +63,15 @@ firn_is_cell (gconstpointer address)
 }
 
 void
+firn_gather_cell_roots (void)
+{
+  g_autoptr (GSList) own = list_own_sources ();
+
+  for (const GSList *link = own; link != NULL; link = link->next)
+    ((FirnCellSource *) link->data)->gather_roots (link->data);
+}
+
+void
 firn_capture_cells (FirnCapture *capture, gconstpointer asked)
 {
   g_autoptr (GSList) own = list_own_sources ();

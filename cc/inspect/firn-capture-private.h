@@ -26,6 +26,8 @@ guint firn_capture_ensure_object (FirnCapture *capture, FirnObject *object);
 
 /* firn-capture-cells.c */
 gboolean firn_is_cell (gconstpointer address);
+gboolean firn_looks_like_object (gconstpointer address);
+void firn_gather_cell_roots (void);
 void firn_capture_cells (FirnCapture *capture, gconstpointer asked);
 
 /* firn-guess.c */

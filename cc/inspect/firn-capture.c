@@ -98,7 +98,6 @@ firn_capture_ensure_object (FirnCapture *capture, FirnObject *object)
   node.flags = (object->state & FIRN_STATE_PURPLE) != 0 ? FIRN_SNAPSHOT_PURPLE : 0;
   node.size =
       firn_object_has_trait (object, FIRN_TRAIT_PART) ? 0 : measure (capture->collector, object);
-  node.n_undeclared = (gint64) firn_node_get_count (capture->collector, object);
   node.type = firn_node_get_name (object);
   node.label = get_label (capture, object);
 
@@ -146,7 +145,7 @@ add_edge (gpointer data, FirnObject *target, const char *name, FirnEdgeFlags fla
   FirnCapture *capture = visit->capture;
   FirnSnapshotEdge edge;
 
-  if (!can_be_read (capture, target))
+  if (!can_be_read (capture, target) || !firn_object_is_held (target))
     return;
 
   edge = name_edge (visit, name, flags);
@@ -156,6 +155,7 @@ add_edge (gpointer data, FirnObject *target, const char *name, FirnEdgeFlags fla
 
       firn_snapshot_get_node (capture->snapshot, visit->holder)->size +=
           measure (capture->collector, target);
+      firn_snapshot_get_node (capture->snapshot, visit->holder)->n_folded += label != NULL;
       g_array_append_vals (
           visit->stops,
           &(Stop){ target, label != NULL
@@ -214,13 +214,44 @@ visit_new_nodes (FirnCapture *capture)
 static void
 add_part (FirnCapture *capture, FirnObject *part)
 {
-  guint owner = firn_capture_ensure_object (capture, firn_object_get_whole (part));
+  FirnObject *whole = firn_object_get_whole (part);
+  guint owner = whole != NULL ? firn_capture_ensure_object (capture, whole) : FIRN_NO_NODE;
 
   if (owner == FIRN_NO_NODE)
     return;
 
   firn_snapshot_get_node (capture->snapshot, owner)->size += measure (capture->collector, part);
   firn_snapshot_get_node (capture->snapshot, owner)->n_parts++;
+}
+
+static void
+note_edge (gpointer has_edges, FirnObject *target, const char *name, FirnEdgeFlags flags)
+{
+  *(gboolean *) has_edges = TRUE;
+}
+
+static gboolean
+holds_anything (const FirnCapture *capture, FirnObject *object)
+{
+  gboolean has_edges = g_hash_table_contains (capture->handles, object);
+
+  if (!has_edges && can_be_read (capture, object))
+    firn_edges_visit (capture->collector, object, note_edge, &has_edges);
+
+  return has_edges;
+}
+
+/* Last of all, since a traverse callback may have a reference of its own while it reports one. */
+static void
+add_counts (FirnCapture *capture)
+{
+  for (guint i = 0; i < capture->snapshot->nodes->len; i++)
+    {
+      FirnSnapshotNode *node = firn_snapshot_get_node (capture->snapshot, i);
+
+      if (node->object != NULL)
+        node->n_undeclared += (gint64) firn_node_get_count (capture->collector, node->object);
+    }
 }
 
 /* Plumbing comes last, and only that which no declared edge leads to. */
@@ -247,11 +278,14 @@ add_objects (FirnCapture *capture)
 
   visit_new_nodes (capture);
   for (guint i = 0; i < plumbing->len; i++)
-    if (!g_hash_table_contains (capture->folded, plumbing->pdata[i]))
+    if (!g_hash_table_contains (capture->folded, plumbing->pdata[i]) &&
+        holds_anything (capture, plumbing->pdata[i]))
       {
         firn_capture_ensure_object (capture, plumbing->pdata[i]);
         visit_new_nodes (capture);
       }
+
+  add_counts (capture);
 }
 
 static void
@@ -349,14 +383,21 @@ take (FirnCollector *collector, gboolean is_whole, gconstpointer asked)
   FirnCapture capture = {
     collector, firn_snapshot_new (), is_whole, positions, handles, folded, 0
   };
-  FirnRegistryGuard guard = firn_registry_lock ();
+  FirnRegistryGuard guard;
 
+  /* A label function may allocate, and a roots function may wait for a thread that wants the lock. */
+  collector->schedule.n_inhibitors++;
+  if (is_whole)
+    firn_gather_cell_roots ();
+
+  guard = firn_registry_lock ();
   if (is_whole)
     add_everything (&capture, asked);
   else
     add_objects (&capture);
 
   firn_registry_unlock (guard);
+  collector->schedule.n_inhibitors--;
   firn_snapshot_finish (capture.snapshot);
   return capture.snapshot;
 }

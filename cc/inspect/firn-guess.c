@@ -3,6 +3,7 @@
 /* Looks through objects' own memory for the fields that nobody has declared. A word may be a stale pointer or
  * none at all, so what it points to is read only through the kernel, and what is found is only ever a hint. */
 
+#include "gobject/firn-ledger-private.h"
 #include "inspect/firn-capture-private.h"
 
 #include <fcntl.h>
@@ -77,6 +78,35 @@ peek_type (const Search *search, guint64 address, GObject *header)
   return GPOINTER_TO_SIZE (g_hash_table_lookup (search->types, header->g_type_instance.g_class));
 }
 
+static int
+open_memory (void)
+{
+  return open ("/proc/self/mem", O_RDONLY | O_CLOEXEC);
+}
+
+/* Any address may be asked about. Without /proc, the caller is trusted. */
+gboolean
+firn_looks_like_object (gconstpointer address)
+{
+  g_autoptr (GHashTable) types = g_hash_table_new (NULL, NULL);
+  Search search = { .memory = open_memory (), .types = types };
+  guintptr klass;
+  FirnClass start;
+  GObject header;
+  gboolean is_object;
+
+  if (search.memory < 0)
+    return TRUE;
+
+  list_classes (types, G_TYPE_OBJECT);
+  is_object =
+      peek_type (&search, (guintptr) address, &header) != G_TYPE_INVALID ||
+      (peek (&search, (guintptr) address, &klass, sizeof klass) &&
+       peek (&search, klass, &start.head, sizeof start.head) && start.head.tag == FIRN_CLASS_TAG);
+  close (search.memory);
+  return is_object;
+}
+
 /* A GObject that Firn had not known of becomes a node. */
 static guint
 find_target (Search *search, guintptr word)
@@ -119,6 +149,13 @@ name_offset (GType type, gssize offset)
                           g_type_name (type), offset >= 0 ? "" : "Private");
 }
 
+/* Its pointers to a widget are borrowed, and are not a program's to declare in any case. */
+static gboolean
+is_in_gtk (const char *field)
+{
+  return strstr (field, " of Gtk") != NULL || strstr (field, " of Gdk") != NULL;
+}
+
 static void
 check_word (Search *search, guint holder, GType type, gssize offset, guintptr word)
 {
@@ -132,8 +169,9 @@ check_word (Search *search, guint holder, GType type, gssize offset, guintptr wo
     return;
 
   name = type != G_TYPE_INVALID ? name_offset (type, offset) : g_strdup_printf ("byte %zd", offset);
-  firn_snapshot_add_edge (snapshot, (FirnSnapshotEdge){ holder, target, FIRN_SNAPSHOT_GUESS,
-                                                        firn_snapshot_intern (snapshot, name) });
+  if (!is_in_gtk (name))
+    firn_snapshot_add_edge (snapshot, (FirnSnapshotEdge){ holder, target, FIRN_SNAPSHOT_GUESS,
+                                                          firn_snapshot_intern (snapshot, name) });
 }
 
 static void
@@ -142,6 +180,11 @@ search_gobject (Search *search, guint holder, const FirnSnapshotNode *node)
   GType type = g_type_from_name (node->type);
   gssize start = get_private_offset (type), end = (gssize) get_public_size (type);
   g_autofree guintptr *words = g_malloc (end - start);
+  const FirnLedger *ledger = firn_ledger_find (GSIZE_TO_POINTER (node->address));
+
+  /* One that is being edited hides even its declared fields. */
+  if (ledger != NULL && ledger->n_hiders > 0)
+    return;
 
   if (node->object != NULL)
     memcpy (words, (const char *) GSIZE_TO_POINTER (node->address) + start, end - start);
@@ -178,8 +221,7 @@ firn_capture_guesses (FirnCapture *capture)
   guint n_nodes = capture->snapshot->nodes->len;
   g_autoptr (GHashTable) types = g_hash_table_new (NULL, NULL);
   g_autofree guint *last_holders = g_new0 (guint, n_nodes);
-  Search search = { capture, open ("/proc/self/mem", O_RDONLY | O_CLOEXEC), 0, types, last_holders,
-                    n_nodes };
+  Search search = { capture, open_memory (), 0, types, last_holders, n_nodes };
 
   list_classes (types, G_TYPE_OBJECT);
   firn_snapshot_order_edges (capture->snapshot);

@@ -21,8 +21,7 @@ describe_guess (GString *text, const FirnSnapshot *snapshot, const FirnSnapshotE
                               : "FIRN_REF ()");
 }
 
-/* Returns whether there were any. */
-static gboolean
+static void
 describe_guesses (GString *text, const FirnSnapshot *snapshot, guint root)
 {
   guint n_guesses = 0;
@@ -35,8 +34,6 @@ describe_guesses (GString *text, const FirnSnapshot *snapshot, guint root)
   if (n_guesses > FIRN_MAX_GUESSES)
     g_string_append_printf (text, "        There are %u more such fields.\n",
                             n_guesses - FIRN_MAX_GUESSES);
-
-  return n_guesses > 0;
 }
 
 static gboolean
@@ -61,16 +58,17 @@ firn_describe_hints (GString *text, const FirnSnapshot *snapshot, const FirnPath
     g_string_append (text, "  Hint: If that handler is stale, disconnect it, or connect it with "
                            "g_signal_connect_object ().\n");
 
-  if (root->note == NULL && root->n_undeclared > 0 &&
-      !describe_guesses (text, snapshot, path->root))
-    g_string_append_printf (
-        text, "  Hint: If the root should have gone, look for a missing unref, a variable%s.\n",
-        is_gobject ? ", an undeclared container,\n        a timeout or a task, or a handler that "
-                     "was connected without <firn/firn-redirect.h>"
-                   : " or an undeclared container");
+  if (root->note != NULL || root->n_undeclared <= 0)
+    return;
 
-  if (path->edges->len == 0 && root->note == NULL &&
-      (root->flags & FIRN_SNAPSHOT_DECLARES_NOTHING) != 0)
+  describe_guesses (text, snapshot, path->root);
+  g_string_append_printf (
+      text, "  Hint: If the root should have gone, look for a missing unref, a variable%s.\n",
+      is_gobject ? ", an undeclared container,\n        a timeout or a task, or a handler that "
+                   "was connected without <firn/firn-redirect.h>"
+                 : " or an undeclared container");
+
+  if (path->edges->len == 0 && (root->flags & FIRN_SNAPSHOT_DECLARES_NOTHING) != 0)
     g_string_append_printf (
         text, "  Hint: %s declares nothing, so no cycle through its fields can be collected.\n",
         root->type);

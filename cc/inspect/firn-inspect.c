@@ -10,6 +10,23 @@
 
 #define MAX_PATHS 5
 
+#define TOO_EARLY "objects are being freed, and their fields may dangle; ask before or after that"
+
+static gboolean
+can_capture (void)
+{
+  const FirnCollector *collector = firn_collector_get ();
+
+  return !collector->schedule.running && collector->schedule.n_teardowns == 0;
+}
+
+static gboolean
+is_object (gconstpointer thing)
+{
+  return firn_is_cell (thing) || firn_stand_in_find (firn_collector_get (), thing) != NULL ||
+         firn_looks_like_object (thing);
+}
+
 /* Returns the part's owner, or else what it was given. */
 static gconstpointer
 describe_part (GString *text, gconstpointer thing)
@@ -28,12 +45,13 @@ describe_part (GString *text, gconstpointer thing)
 
 /**
  * firn_explain:
- * @thing: (not nullable): a GObject, a native object, a participant's tracked thing, or a cell
+ * @thing: (type GObject.Object): a GObject; or in C a native object, a participant's tracked thing, or a cell
  *
  * Finds out why something is alive: the shortest paths to it from the nearest roots, how many references to each
  * root nobody has declared, and what to look for. The caller's own reference is one of those.
  *
  * It reads the calling thread's whole graph in one pause, and frees nothing. It can be called from a debugger.
+ * Declared fields must be valid, as at [func@collect]; within `dispose`, a finalizer or a collection it declines.
  *
  * Returns: (transfer full): some lines of text
  */
@@ -46,6 +64,12 @@ firn_explain (gconstpointer thing)
   GString *text;
 
   g_return_val_if_fail (thing != NULL, NULL);
+
+  if (!can_capture ())
+    return g_strdup ("There is no answer now: " TOO_EARLY ".\n");
+  if (!is_object (thing))
+    return g_strdup_printf (
+        "%p is no object, has been freed, or is a cell of another thread's heap.\n", thing);
 
   text = g_string_new (NULL);
   thing = describe_part (text, thing);
@@ -80,6 +104,12 @@ firn_write_snapshot (const char *path, GError **error)
   g_autoptr (FirnSnapshot) snapshot = NULL;
 
   g_return_val_if_fail (path != NULL, FALSE);
+
+  if (!can_capture ())
+    {
+      g_set_error_literal (error, G_FILE_ERROR, G_FILE_ERROR_AGAIN, TOO_EARLY);
+      return FALSE;
+    }
 
   snapshot = firn_capture_whole (NULL);
   return firn_snapshot_save (snapshot, path, error);

@@ -3,6 +3,7 @@
 /* Failing a test that leaves things alive. */
 
 #include "inspect/firn-capture-private.h"
+#include "scheduler/firn-thread-private.h"
 
 #define MAX_PATHS 10
 
@@ -30,18 +31,52 @@ firn_leak_check_new (void)
   return g_memdup2 (&(FirnLeakCheck){ firn_capture_whole (NULL) }, sizeof (FirnLeakCheck));
 }
 
+static gint64
+count_objects (const FirnSnapshotNode *node)
+{
+  return (node->flags & FIRN_SNAPSHOT_UNTRACKED) != 0 || node->kind == FIRN_SNAPSHOT_ROOTS
+             ? 0
+             : (gint64) 1 + node->n_parts + node->n_folded;
+}
+
+static void
+add_to_tally (GHashTable *tally, gconstpointer key, gint64 number)
+{
+  g_hash_table_insert (tally, (gpointer) key,
+                       (gpointer) ((gintptr) g_hash_table_lookup (tally, key) + (gintptr) number));
+}
+
+/* Cells move and trees are replaced, so what is new at its address counts only if its type has grown. */
 static GArray *
 list_leaks (const FirnSnapshot *after, const FirnSnapshot *before)
 {
-  g_autoptr (GArray) all = firn_snapshot_list_new (after, before);
+  g_autoptr (GHashTable) growth = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) older = g_hash_table_new (NULL, NULL);
+  gboolean frees_garbage = firn_collector_get ()->report_mode == FIRN_REPORT_OFF;
   GArray *leaks = g_array_new (FALSE, FALSE, sizeof (guint));
 
-  for (guint i = 0; i < all->len; i++)
+  for (guint i = 0; i < before->nodes->len; i++)
     {
-      const FirnSnapshotNode *node = firn_snapshot_get_node (after, g_array_index (all, guint, i));
+      FirnSnapshotNode *node = firn_snapshot_get_node (before, i);
 
-      if ((node->flags & FIRN_SNAPSHOT_UNTRACKED) == 0 && node->kind != FIRN_SNAPSHOT_ROOTS)
-        g_array_append_val (leaks, g_array_index (all, guint, i));
+      add_to_tally (growth, node->type, -count_objects (node));
+      g_hash_table_insert (older, GSIZE_TO_POINTER (node->address), node);
+    }
+
+  for (guint i = 0; i < after->nodes->len; i++)
+    add_to_tally (growth, firn_snapshot_get_node (after, i)->type,
+                  count_objects (firn_snapshot_get_node (after, i)));
+
+  for (guint i = 0; i < after->nodes->len; i++)
+    {
+      const FirnSnapshotNode *node = firn_snapshot_get_node (after, i);
+      const FirnSnapshotNode *old = g_hash_table_lookup (older, GSIZE_TO_POINTER (node->address));
+
+      if (count_objects (node) >
+              (old != NULL && g_str_equal (old->type, node->type) ? count_objects (old) : 0) &&
+          (gintptr) g_hash_table_lookup (growth, node->type) > 0 &&
+          (frees_garbage || !firn_snapshot_is_garbage (after, i)))
+        g_array_append_val (leaks, i);
     }
 
   return leaks;
@@ -61,8 +96,8 @@ list_heads (const FirnSnapshot *snapshot, const GArray *positions)
     {
       guint via = firn_snapshot_get_node (snapshot, g_array_index (positions, guint, i))->via;
 
-      if (via == FIRN_VIA_ITSELF ||
-          (via != FIRN_VIA_NOTHING && !is_listed[firn_snapshot_get_edge (snapshot, via)->holder]))
+      if (via == FIRN_VIA_ITSELF || via == FIRN_VIA_NOTHING ||
+          !is_listed[firn_snapshot_get_edge (snapshot, via)->holder])
         g_array_append_val (heads, g_array_index (positions, guint, i));
     }
 
@@ -74,7 +109,7 @@ list_heads (const FirnSnapshot *snapshot, const GArray *positions)
  * @check: (transfer full): a check
  *
  * Collects, and looks for native objects, tracked GObjects and cells that have come to be alive since the check
- * was made.
+ * was made, and for older ones with more parts or listeners. A type of which there are no more than before passes.
  *
  * Returns: (transfer full) (nullable): what they are and why they are alive, or `NULL` if there are none
  */
@@ -101,7 +136,8 @@ firn_leak_check_finish (FirnLeakCheck *check)
   heads = list_heads (after, leaks);
   paths = firn_snapshot_sort_by_path (after, heads, MAX_PATHS);
   text = g_string_new (NULL);
-  g_string_append_printf (text, "%u object%s left alive.\n", leaks->len, firn_plural (leaks->len));
+  g_string_append_printf (text, "%u object%s left alive or grown.\n", leaks->len,
+                          firn_plural (leaks->len));
   firn_describe_paths (text, after, paths, MAX_PATHS);
   return g_string_free (text, FALSE);
 }

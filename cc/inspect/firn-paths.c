@@ -83,6 +83,15 @@ find_shapes (const FirnSnapshot *snapshot)
 {
   guint64 *shapes = g_new0 (guint64, snapshot->nodes->len);
 
+  /* Roots that would get different hints are different leaks. */
+  for (guint i = 0; i < snapshot->guesses->len; i++)
+    {
+      const FirnSnapshotEdge *guess = &g_array_index (snapshot->guesses, FirnSnapshotEdge, i);
+
+      if (firn_snapshot_get_node (snapshot, guess->target)->via == FIRN_VIA_ITSELF)
+        shapes[guess->target] = MAX (shapes[guess->target], mix (1, guess->name));
+    }
+
   for (guint i = 0; i < snapshot->by_distance->len; i++)
     {
       guint position = g_array_index (snapshot->by_distance, guint, i);
@@ -91,7 +100,7 @@ find_shapes (const FirnSnapshot *snapshot)
           node->via != FIRN_VIA_ITSELF ? firn_snapshot_get_edge (snapshot, node->via) : NULL;
 
       if (edge == NULL)
-        shapes[position] = mix (1, node->type);
+        shapes[position] = mix (mix (shapes[position] + 1, node->type), node->note);
       else if (firn_snapshot_get_node (snapshot, edge->holder)->type == node->type)
         shapes[position] = shapes[edge->holder];
       else

@@ -21,7 +21,7 @@ struct _Namer
 static const Namer *namers;
 
 /**
- * firn_add_root_name:
+ * firn_add_root_name: (skip)
  * @type: a GObject type
  * @function: (scope forever): is asked about each instance that is a root
  *

@@ -59,6 +59,7 @@ typedef struct
   FirnSnapshotFlags flags;
   guint64 size; /* with its parts and its plumbing */
   guint64 n_parts;
+  guint n_folded;      /* listeners and the like, which are shown as its edges; not saved */
   gint64 n_undeclared; /* its count, less the edges that reach it */
   const char *type;
   const char *label; /* or NULL */

@@ -228,7 +228,7 @@ firn_edges_release_oddly (const FirnObject *holder, gconstpointer field, FirnObj
 }
 
 /**
- * firn_visitor_add_object:
+ * firn_visitor_add_object: (skip)
  * @visitor: the visitor that was passed to the callback
  * @object: (nullable): a native object or a GObject
  * @name: the name of the field, a static string
@@ -249,7 +249,7 @@ firn_visitor_add_object (FirnVisitor *visitor,
 }
 
 /**
- * firn_visitor_add_foreign:
+ * firn_visitor_add_foreign: (skip)
  * @visitor: the visitor that was passed to the callback
  * @participant: the kind of @thing
  * @thing: (nullable): the thing that is referred to

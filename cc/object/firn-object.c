@@ -119,7 +119,7 @@ firn_object_new (const FirnClass *klass, gsize size)
 }
 
 /**
- * firn_object_ref:
+ * firn_object_ref: (skip)
  * @object: (type Firn.Object): an object of the calling thread's
  *
  * Adds a reference, which revives the object if it is snow white. The count cannot overflow.
@@ -147,7 +147,7 @@ firn_object_ref (gpointer object)
 }
 
 /**
- * firn_object_unref:
+ * firn_object_unref: (skip)
  * @object: (type Firn.Object) (transfer full): an object
  *
  * Releases a reference. Nothing is freed here: an object whose count reaches zero is freed at a
@@ -173,7 +173,7 @@ firn_object_unref (gpointer object)
 }
 
 /**
- * firn_object_get_class_name:
+ * firn_object_get_class_name: (skip)
  * @object: (type Firn.Object): an object
  *
  * Gets the name of the object's C structure.
@@ -209,7 +209,7 @@ firn_object_is_a (gconstpointer object, const FirnClass *klass)
 }
 
 /**
- * firn_object_get_count:
+ * firn_object_get_count: (skip)
  * @object: (type Firn.Object): an object of the calling thread's
  *
  * Gets the number of references to the object, for tests and debugging.
@@ -225,7 +225,7 @@ firn_object_get_count (gconstpointer object)
 }
 
 /**
- * firn_object_is_condemned:
+ * firn_object_is_condemned: (skip)
  * @object: (type Firn.Object): an object of the calling thread's
  *
  * Checks whether the object, or a part's owner, was proved garbage, as opposed to losing its last
@@ -242,7 +242,7 @@ firn_object_is_condemned (gconstpointer object)
 }
 
 /**
- * firn_object_claim:
+ * firn_object_claim: (skip)
  * @object: (type Firn.Object): an object
  *
  * Checks whether the calling thread may use the object. If the thread that made it has ended, the
@@ -259,7 +259,7 @@ firn_object_claim (gconstpointer object)
 }
 
 /**
- * firn_object_set_cost:
+ * firn_object_set_cost: (skip)
  * @object: (type Firn.Object): an object of the calling thread's
  * @bytes: the memory that it owns outside itself
  * @resources: the number of scarce things, such as descriptors, that it owns
@@ -276,7 +276,7 @@ firn_object_set_cost (gpointer object, gsize bytes, guint resources)
 }
 
 /**
- * firn_object_unsuspect:
+ * firn_object_unsuspect: (skip)
  * @object: (type Firn.Object): an object of the calling thread's that is surely alive
  *
  * Un-purples an object. A can-skip hook may call this on what its own object holds.
@@ -290,7 +290,7 @@ firn_object_unsuspect (gpointer object)
 }
 
 /**
- * firn_object_keep_for_generation:
+ * firn_object_keep_for_generation: (skip)
  * @object: (type Firn.Object): an object of the calling thread's
  *
  * Holds a reference at least until [func@get_generation] changes. An object stamped with the

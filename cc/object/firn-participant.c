@@ -15,7 +15,7 @@ find_stand_in (gconstpointer thing)
 }
 
 /**
- * firn_participant_track:
+ * firn_participant_track: (skip)
  * @participant: the kind of @thing
  * @thing: (not nullable): a thing
  *
@@ -36,7 +36,7 @@ firn_participant_track (const FirnParticipant *participant, gpointer thing)
 }
 
 /**
- * firn_participant_suspect:
+ * firn_participant_suspect: (skip)
  * @participant: the kind of @thing
  * @thing: (not nullable): a thing
  *
@@ -54,7 +54,7 @@ firn_participant_suspect (const FirnParticipant *participant, gpointer thing)
 }
 
 /**
- * firn_participant_unsuspect:
+ * firn_participant_unsuspect: (skip)
  * @participant: the kind of @thing
  * @thing: (not nullable): a thing that is surely alive
  *
@@ -72,7 +72,7 @@ firn_participant_unsuspect (const FirnParticipant *participant, gpointer thing)
 }
 
 /**
- * firn_participant_forget:
+ * firn_participant_forget: (skip)
  * @participant: the kind of @thing
  * @thing: (not nullable): a thing, tracked or not
  *
@@ -91,7 +91,7 @@ firn_participant_forget (const FirnParticipant *participant, gpointer thing)
 }
 
 /**
- * firn_participant_is_condemned:
+ * firn_participant_is_condemned: (skip)
  * @participant: the kind of @thing
  * @thing: (not nullable): a thing
  *
@@ -110,7 +110,7 @@ firn_participant_is_condemned (const FirnParticipant *participant, gpointer thin
 }
 
 /**
- * firn_participant_set_cost:
+ * firn_participant_set_cost: (skip)
  * @participant: the kind of @thing
  * @thing: (not nullable): a thing
  * @bytes: the memory that it owns

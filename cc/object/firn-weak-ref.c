@@ -35,7 +35,7 @@ is_dying (FirnObject *object)
 }
 
 /**
- * firn_weak_ref_new:
+ * firn_weak_ref_new: (skip)
  * @object: (type Firn.Object): an object of the calling thread's
  *
  * Makes a weak reference to an object. This is not a safe point.
@@ -66,7 +66,7 @@ firn_weak_ref_new (gpointer object)
 }
 
 /**
- * firn_weak_ref_ref:
+ * firn_weak_ref_ref: (skip)
  * @weak_ref: a weak reference
  *
  * Adds a reference to the weak reference itself.
@@ -80,7 +80,7 @@ firn_weak_ref_ref (FirnWeakRef *weak_ref)
 }
 
 /**
- * firn_weak_ref_unref:
+ * firn_weak_ref_unref: (skip)
  * @weak_ref: (transfer full): a weak reference
  *
  * Releases a reference to the weak reference itself.
@@ -92,7 +92,7 @@ firn_weak_ref_unref (FirnWeakRef *weak_ref)
 }
 
 /**
- * firn_weak_ref_get:
+ * firn_weak_ref_get: (skip)
  * @weak_ref: a weak reference of the calling thread's
  *
  * Gets the object, unless it is known to be dead.

@@ -7,6 +7,7 @@
 #define DEFAULT_ROWS 30
 #define DEFAULT_PATHS 5
 #define MAX_EDGES_DRAWN 60 /* of one cycle */
+#define UNTRACKED_HINT "To see every instance of a GObject class, call firn_class_track ().\n"
 #define U64(width) "%" #width G_GUINT64_FORMAT
 #define CHANGE(width) "%+" #width G_GINT64_FORMAT
 
@@ -62,6 +63,8 @@ show_census (const FirnSnapshot *snapshot, const Options *options)
     }
 
   note_rows_left (options, rows->len, "types");
+  if (rows->len == 0)
+    g_string_append (options->output, "Nothing is tracked. " UNTRACKED_HINT);
 }
 
 static void
@@ -274,6 +277,8 @@ list_changes (GHashTable *changes, const Options *options)
     }
 
   note_rows_left (options, n_rows, "types");
+  if (n_rows == 0)
+    g_string_append (options->output, "Nothing that is tracked has changed. " UNTRACKED_HINT);
 }
 
 /* Then it shows what holds the new objects of the types that have grown. */

@@ -44,9 +44,10 @@ run (char **arguments, const Options *options, GError **error)
   else if (g_str_equal (arguments[0], "growth"))
     later = firn_snapshot_load (arguments[2], error);
   else if (!show_why (snapshot, arguments[2], options))
-    g_set_error (error, G_FILE_ERROR, G_FILE_ERROR_NOENT,
-                 "The snapshot has no %s; its census lists the types",
-                 firn_snapshot_intern (snapshot, arguments[2]));
+    g_set_error (
+        error, G_FILE_ERROR, G_FILE_ERROR_NOENT,
+        "The snapshot has no %s; its census lists the types, and firn_class_track () adds one",
+        firn_snapshot_intern (snapshot, arguments[2]));
 
   if (later != NULL)
     show_growth (snapshot, later, options);

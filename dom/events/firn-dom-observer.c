@@ -135,7 +135,7 @@ firn_dom_observer_observe (FirnDomObserver *observer, FirnDomNode *node, FirnDom
  *
  * Takes the records that the observer has not been called with. A program with no main loop calls this.
  *
- * Returns: (transfer full) (element-type FirnDomMutation): the records, in order
+ * Returns: (transfer container) (element-type FirnDomMutation): the records, in order
  */
 GPtrArray *
 firn_dom_observer_take_records (FirnDomObserver *observer)

@@ -76,6 +76,7 @@ FIRN_API const char *firn_dom_node_get_data (FirnDomNode *node);
 FIRN_API char *firn_dom_node_dup_text_content (FirnDomNode *node);
 FIRN_API guint firn_dom_node_get_line (FirnDomNode *node);
 FIRN_API const char *firn_dom_node_lookup_namespace_uri (FirnDomNode *node, const char *prefix);
+FIRN_API gboolean firn_dom_node_is_same (FirnDomNode *node, FirnDomNode *other);
 FIRN_API gboolean firn_dom_node_is_equal (FirnDomNode *node, FirnDomNode *other);
 FIRN_API FirnDomPosition firn_dom_node_compare_document_position (FirnDomNode *node,
                                                                   FirnDomNode *other);
@@ -191,6 +192,7 @@ FIRN_API void firn_dom_node_set_user_data (FirnDomNode *node, gpointer object);
 FIRN_API gpointer firn_dom_node_get_user_data (FirnDomNode *node);
 FIRN_API void firn_dom_node_set_in_use (FirnDomNode *document, gboolean in_use);
 FIRN_API void firn_dom_node_mark_alive (FirnDomNode *node);
+FIRN_API char *firn_dom_node_explain (FirnDomNode *node);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FirnDomNode, firn_dom_node_unref)
 

@@ -48,6 +48,9 @@ FIRN_API FirnDomValue *firn_dom_xpath_evaluate (FirnDomXPath *xpath,
 FIRN_API FirnDomValue *
 firn_dom_node_evaluate (FirnDomNode *node, const char *expression, GError **error);
 
+FIRN_API FirnDomNode *
+firn_dom_node_select_first (FirnDomNode *node, const char *expression, GError **error);
+
 FIRN_API GType firn_dom_value_get_type (void);
 FIRN_API FirnDomValue *firn_dom_value_new_nodes (FirnDomNode *const *nodes, guint n_nodes);
 FIRN_API FirnDomValue *firn_dom_value_new_boolean (gboolean boolean);

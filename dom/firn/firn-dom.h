@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <firn/firn-dom-child-list.h>
 #include <firn/firn-dom-error.h>
 #include <firn/firn-dom-event.h>
 #include <firn/firn-dom-iterator.h>

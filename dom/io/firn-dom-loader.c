@@ -270,9 +270,9 @@ dispatch_progress (GSource *source, GSourceFunc callback, gpointer data)
 }
 
 static void
-parse_on_worker (GTask *task, gpointer loader, gpointer progress, GCancellable *cancellable)
+parse_on_worker (GTask *task, gpointer unused, gpointer progress, GCancellable *cancellable)
 {
-  FirnDomRequest request = ((FirnDomLoader *) loader)->request;
+  FirnDomRequest request = ((Progress *) progress)->loader->request;
   GError *error = NULL;
   FirnDomNode *document;
 
@@ -288,9 +288,9 @@ parse_on_worker (GTask *task, gpointer loader, gpointer progress, GCancellable *
     g_task_return_error (task, error);
 }
 
-/* The worker's task may be freed on the worker, so the document leaves it here, whatever the caller does. */
+/* The worker's task may be freed on the worker. So it does not hold the loader, and the document leaves it here, whatever the caller does. */
 static void
-take_over (GObject *loader, GAsyncResult *result, gpointer data)
+take_over (GObject *unused, GAsyncResult *result, gpointer data)
 {
   g_autoptr (GTask) task = data;
   GSource *progress = g_task_get_task_data (G_TASK (result));
@@ -300,7 +300,7 @@ take_over (GObject *loader, GAsyncResult *result, gpointer data)
   if (g_source_get_ready_time (progress) >= 0)
     dispatch_progress (progress, NULL, NULL);
   g_source_destroy (progress);
-  FIRN_DOM_LOADER (loader)->is_loading = FALSE;
+  ((Progress *) progress)->loader->is_loading = FALSE;
 
   if (document != NULL && firn_claim (document))
     g_task_return_pointer (task, document, firn_object_unref);
@@ -339,7 +339,7 @@ firn_dom_loader_load_async (FirnDomLoader *loader,
   g_source_set_static_name (progress, "[firn-dom] progress");
   g_source_attach (progress, g_task_get_context (task));
 
-  work = g_task_new (loader, cancellable, take_over, task);
+  work = g_task_new (NULL, cancellable, take_over, task);
   g_task_set_check_cancellable (work, FALSE);
   g_task_set_task_data (work, progress, (GDestroyNotify) g_source_unref);
   g_task_run_in_thread (work, parse_on_worker);

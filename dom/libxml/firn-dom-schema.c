@@ -77,7 +77,7 @@ firn_dom_schema_new (FirnDomSchemaKind kind, FirnDomNode *document, GError **err
 }
 
 /**
- * firn_dom_schema_ref:
+ * firn_dom_schema_ref: (skip)
  * @schema: a schema
  *
  * Adds a reference.
@@ -101,7 +101,7 @@ clear_schema (gpointer data)
 }
 
 /**
- * firn_dom_schema_unref:
+ * firn_dom_schema_unref: (skip)
  * @schema: (transfer full): a schema
  *
  * Releases a reference.

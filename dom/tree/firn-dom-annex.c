@@ -115,7 +115,7 @@ firn_dom_annex_set_attachments (FirnDomNode *node, FirnAttachment *first)
 }
 
 /**
- * firn_dom_node_set_user_data:
+ * firn_dom_node_set_user_data: (skip)
  * @node: a node
  * @object: (nullable): a GObject or a native object, which may be a node
  *
@@ -144,7 +144,7 @@ firn_dom_node_set_user_data (FirnDomNode *node, gpointer object)
 }
 
 /**
- * firn_dom_node_get_user_data:
+ * firn_dom_node_get_user_data: (skip)
  * @node: a node
  *
  * Gets the object that the node holds.

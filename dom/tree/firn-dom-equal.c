@@ -108,3 +108,18 @@ firn_dom_node_is_equal (FirnDomNode *node, FirnDomNode *other)
 
   return TRUE;
 }
+
+/**
+ * firn_dom_node_is_same:
+ * @node: a node
+ * @other: (nullable): a node
+ *
+ * Compares two pointers, for a language in which one node may have several wrappers.
+ *
+ * Returns: `TRUE` if they are one node
+ */
+gboolean
+firn_dom_node_is_same (FirnDomNode *node, FirnDomNode *other)
+{
+  return node == other;
+}

@@ -50,3 +50,19 @@ firn_dom_tree_dup_label (FirnDomTree *tree)
   return what != NULL && tree->document != NULL ? g_strconcat ("detached ", what, NULL)
                                                 : g_steal_pointer (&what);
 }
+
+/**
+ * firn_dom_node_explain:
+ * @node: a node
+ *
+ * Finds out why a node's tree is alive, as [func@Firn.explain] does.
+ *
+ * Returns: (transfer full): some lines of text
+ */
+char *
+firn_dom_node_explain (FirnDomNode *node)
+{
+  g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (node), NULL);
+
+  return firn_explain (node);
+}

@@ -41,7 +41,7 @@ FIRN_IMPLEMENT_CLASS (FirnDomNode,
                       FIRN_CAN_SKIP_THIS (is_surely_alive))
 
 /**
- * firn_dom_node_ref:
+ * firn_dom_node_ref: (skip)
  * @node: a node
  *
  * Adds a reference.
@@ -57,7 +57,7 @@ firn_dom_node_ref (FirnDomNode *node)
 }
 
 /**
- * firn_dom_node_unref:
+ * firn_dom_node_unref: (skip)
  * @node: (transfer full): a node
  *
  * Releases a reference, from any thread.

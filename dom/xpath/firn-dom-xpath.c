@@ -84,7 +84,7 @@ firn_dom_xpath_new (const char *expression, const char *const *namespaces, GErro
 }
 
 /**
- * firn_dom_xpath_ref:
+ * firn_dom_xpath_ref: (skip)
  * @xpath: an expression
  *
  * Adds a reference.
@@ -110,7 +110,7 @@ clear_xpath (gpointer data)
 }
 
 /**
- * firn_dom_xpath_unref:
+ * firn_dom_xpath_unref: (skip)
  * @xpath: (transfer full): an expression
  *
  * Releases a reference.
@@ -270,4 +270,27 @@ firn_dom_node_evaluate (FirnDomNode *node, const char *expression, GError **erro
   g_autoptr (FirnDomXPath) xpath = firn_dom_xpath_new (expression, NULL, error);
 
   return xpath != NULL ? firn_dom_xpath_evaluate (xpath, node, NULL, error) : NULL;
+}
+
+/**
+ * firn_dom_node_select_first:
+ * @node: the context node
+ * @expression: an XPath 1.0 expression for a set of nodes
+ * @error: return location for an error
+ *
+ * Does what [method@Node.evaluate] does, and takes the first node.
+ *
+ * Returns: (transfer full) (nullable): the node; or `NULL` if there is none, or on failure
+ */
+FirnDomNode *
+firn_dom_node_select_first (FirnDomNode *node, const char *expression, GError **error)
+{
+  g_autoptr (FirnDomValue) value = firn_dom_node_evaluate (node, expression, error);
+
+  if (value != NULL && firn_dom_value_get_kind (value) != FIRN_DOM_VALUE_NODES)
+    firn_dom_refuse (error, FIRN_DOM_ERROR_XPATH, "The expression does not give nodes");
+
+  return value != NULL && firn_dom_value_get_n_nodes (value) > 0
+             ? firn_ref (firn_dom_value_get_node (value, 0))
+             : NULL;
 }

@@ -54,7 +54,7 @@ blacken (FirnGcHandle *handle)
 static char *
 dup_label (FirnGcHandle *handle)
 {
-  return g_strdup (handle->is_entry ? "a preserved wrapper" : NULL);
+  return g_strdup (handle->is_entry && !handle->is_weak ? "a preserved wrapper" : NULL);
 }
 
 static const FirnClass *handle_get_class (void);

@@ -4,8 +4,12 @@
 
 #pragma once
 
-#include <firn/firn-gc-declare.h>
+#include <firn/firn-gc-types.h>
 #include <firn/firn.h>
+
+#ifndef __GI_SCANNER__
+#include <firn/firn-gc-declare.h>
+#endif
 
 G_BEGIN_DECLS
 
@@ -37,6 +41,8 @@ FIRN_API gulong firn_gc_signal_connect (gpointer instance,
 FIRN_API gpointer firn_gc_heap_wrap (FirnGcHeap *heap, FirnGcType *type, gpointer object);
 FIRN_API gpointer firn_gc_heap_find_wrapper (FirnGcHeap *heap, gpointer object);
 FIRN_API void firn_gc_wrapper_preserve (gpointer wrapper);
+
+#ifndef __GI_SCANNER__
 
 FIRN_API void firn_gc_inline_bridge (FirnGcHeap *heap);
 FIRN_API void firn_gc_inline_store_object (gpointer owner, gpointer slot, gpointer object);
@@ -70,5 +76,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (FirnGcHandle, firn_unref)
 #define firn_gc_wrap(heap, Type, object) ((Type *) firn_gc_heap_wrap (heap, FIRN_GC_TYPE (Type), object))
 
 /* clang-format on */
+
+#endif
 
 G_END_DECLS

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <firn/firn-gc-bridge.h>
 #include <firn/firn-gc-cells.h>
 #include <firn/firn-gc-heap.h>
 #include <firn/firn-gc-memory.h>
@@ -11,7 +12,6 @@
 
 /* Macros and inline functions are for C alone. */
 #ifndef __GI_SCANNER__
-#include <firn/firn-gc-bridge.h>
 #include <firn/firn-gc-declare.h>
 #include <firn/firn-gc-inline.h>
 #endif

@@ -287,6 +287,9 @@ collect_for_room (FirnGcHeap *heap, gboolean compacts)
   gsize little = footprint / FUTILE_SHARE;
   gboolean is_soon = heap->accounts.allocated < pressure->allocated_at_last_resort + little;
 
+  /* A careful heap would keep some empty blocks, in the way of a large cell. */
+  heap->wants_release |= heap->is_careful;
+
   /* Finalizers may leave garbage of their own. */
   for (guint i = 0; i == 0 || (i < MAX_LAST_COLLECTIONS && heap->accounts.recent > 0); i++)
     {

@@ -15,6 +15,13 @@ typedef struct
   gboolean is_gray;      /* all that is new */
 } Walk;
 
+typedef struct
+{
+  gpointer cell;
+  const char *name;
+  FirnGcEdgeKind kind;
+} Root;
+
 static FirnGcHeap *
 get_heap (FirnCellSource *source)
 {
@@ -67,10 +74,34 @@ follow_edge (gpointer *slot, const char *name, FirnGcEdgeKind kind, gpointer dat
 
 /* At exit, a root may be a variable of a function that has returned. */
 static void
-follow_root (gpointer *slot, const char *name, FirnGcEdgeKind kind, gpointer walk)
+gather_root (gpointer *slot, const char *name, FirnGcEdgeKind kind, gpointer data)
 {
-  if (firn_gc_verify_is_cell (((Walk *) walk)->heap, *slot))
-    follow_edge (slot, name, kind, walk);
+  FirnGcHeap *heap = data;
+
+  if (firn_gc_verify_is_cell (heap, *slot))
+    g_array_append_vals (heap->gathered_roots, &(Root){ *slot, name, kind }, 1);
+}
+
+static void
+gather_roots (FirnCellSource *source)
+{
+  FirnGcHeap *heap = get_heap (source);
+
+  heap->gathered_roots = g_array_new (FALSE, FALSE, sizeof (Root));
+  firn_gc_heap_visit_roots (heap, gather_root, heap);
+}
+
+static void
+follow_roots (Walk *walk)
+{
+  g_autoptr (GArray) roots = g_steal_pointer (&walk->heap->gathered_roots);
+
+  for (guint i = 0; roots != NULL && i < roots->len; i++)
+    {
+      Root *root = &g_array_index (roots, Root, i);
+
+      follow_edge (&root->cell, root->name, root->kind, walk);
+    }
 }
 
 static void
@@ -130,16 +161,20 @@ capture_heap (FirnCellSource *source, FirnCapture *capture, gconstpointer asked)
   Walk walk = { heap, capture, to_visit, heap, NULL, ephemerons, FALSE };
 
   firn_capture_add_roots (capture, heap, "FirnGcHeap");
-  firn_gc_heap_visit_roots (heap, follow_root, &walk);
+  follow_roots (&walk);
   visit_all (&walk);
 
   walk.is_gray = TRUE;
   if (heap->peer != NULL)
     heap->peer->list_holders (heap, follow_handle, &walk);
-  if (asked != NULL)
+  if (asked != NULL && firn_gc_may_collect (heap))
     reach (&walk, (gpointer) asked);
   visit_all (&walk);
   follow_ephemerons (&walk);
+
+  /* A finalizer's own cell is dead, and its fields may dangle. */
+  if (asked != NULL)
+    add_cell (&walk, (gpointer) asked);
 
   for (guint i = 0; i < heap->chunks.all->len * FIRN_GC_BLOCKS_PER_CHUNK; i++)
     {
@@ -161,6 +196,9 @@ has_cell (FirnCellSource *source, gconstpointer address)
 void
 firn_gc_capture_init (FirnGcHeap *heap)
 {
-  heap->cell_source = (FirnCellSource){ has_cell, capture_heap, g_thread_self () };
+  heap->cell_source = (FirnCellSource){ .has_cell = has_cell,
+                                        .gather_roots = gather_roots,
+                                        .capture = capture_heap,
+                                        .thread = g_thread_self () };
   firn_cell_source_add (&heap->cell_source);
 }

@@ -16,7 +16,7 @@
 #define MAX_QUEUED_TO_VERIFY 16
 
 /**
- * firn_gc_heap_new:
+ * firn_gc_heap_new: (skip)
  *
  * Makes a heap, which one thread at a time may use. It is sized by a proportional trigger, and works
  * as cells are allocated and from the calling thread's default main context.
@@ -125,7 +125,7 @@ finalize_everything (FirnGcHeap *heap)
 }
 
 /**
- * firn_gc_heap_free:
+ * firn_gc_heap_free: (skip)
  * @heap: (transfer full): a heap, with no frame of `FIRN_GC_ROOTS()` open
  *
  * Runs every finalizer that has not run, each on its own thread, and frees all the heap's cells,

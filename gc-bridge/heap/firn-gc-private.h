@@ -23,6 +23,10 @@
 #include "heap/firn-gc-chunks-private.h"
 #include "policy/firn-gc-reducer-private.h"
 
+#include <firn/firn-capture.h>
+#include <firn/firn-log.h>
+#include <firn/firn-tracer.h>
+
 #define FIRN_GC_ALWAYS_INLINE inline __attribute__ ((always_inline))
 #define FIRN_GC_NEVER G_MAXINT64
 
@@ -269,6 +273,7 @@ struct _FirnGcHeap
   GSource *source;
   FirnGcStats stats;
   FirnCellSource cell_source;
+  GArray *gathered_roots; /* while a snapshot is taken */
   FirnSpans spans;
   gboolean has_audience; /* in this pause */
   const char *reason;    /* for the next collection, unless it is the trigger's */

@@ -159,7 +159,7 @@ firn_gc_pressure_poll (FirnGcHeap *heap, gsize pending)
 }
 
 /**
- * firn_gc_heap_add_pressure_callback:
+ * firn_gc_heap_add_pressure_callback: (skip)
  * @heap: a heap
  * @func: (scope notified) (closure user_data) (destroy destroy): drops what the program can do without
  * @user_data: data for @func
@@ -189,7 +189,7 @@ firn_gc_heap_add_pressure_callback (FirnGcHeap *heap,
 }
 
 /**
- * firn_gc_heap_remove_pressure_callback:
+ * firn_gc_heap_remove_pressure_callback: (skip)
  * @heap: a heap
  * @id: what [method@Heap.add_pressure_callback] returned
  *

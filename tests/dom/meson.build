@@ -1,5 +1,6 @@
 dom_tests = {}
 foreach name : [
+  'child-list',
   'edit',
   'edit-model',
   'events',

@@ -205,6 +205,20 @@ test_depth (void)
 }
 
 static void
+test_select_first (void)
+{
+  g_autoptr (FirnDomNode) document = parse ("<r><a>1</a><a>2</a></r>");
+  g_autoptr (FirnDomNode) first = firn_dom_node_select_first (document, "//a", NULL);
+  g_autoptr (GError) error = NULL;
+
+  assert_xml (first, "<a>1</a>");
+  g_assert_null (firn_dom_node_select_first (document, "//b", &error));
+  g_assert_no_error (error);
+  g_assert_null (firn_dom_node_select_first (document, "count(//a)", &error));
+  assert_message (&error, FIRN_DOM_ERROR_XPATH, "*does not give nodes");
+}
+
+static void
 test_result_holds_its_nodes (void)
 {
   FirnDomNode *document = parse ("<r><a x='1'/><a x='2'/></r>");
@@ -232,6 +246,7 @@ main (int argc, char **argv)
   add_test ("/xpath/text-is-joined", test_text_is_joined);
   add_test ("/xpath/namespaces", test_namespaces);
   add_test ("/xpath/variables", test_variables);
+  add_test ("/xpath/select-first", test_select_first);
   add_test ("/xpath/errors", test_errors);
   g_test_add_func ("/xpath/depth", test_depth);
   add_test ("/xpath/result-holds-its-nodes", test_result_holds_its_nodes);

@@ -256,8 +256,88 @@ test_leak_check (void)
   leave_only_garbage ();
   firn_take (&old->other, make_ring (5));
   leaks = firn_leak_check_finish (leak_check);
-  assert_matches (leaks, "5 objects left alive.\n\n1 Item, held like this:\nRoot Item 0x*\n  "
-                         "Item.other -> Item 0x*\n*");
+  assert_matches (leaks,
+                  "5 objects left alive or grown.\n\n1 Item, held like this:\nRoot Item 0x*\n  "
+                  "Item.other -> Item 0x*\n*");
+}
+
+static void
+test_leak_check_sees_into_older_trees (void)
+{
+  g_autoptr (FirnDomNode) document = parse ("<a><b/></a>");
+  FirnLeakCheck *leak_check = firn_leak_check_new ();
+  g_autofree char *leaks = NULL;
+
+  firn_dom_node_add_event_listener (find (document, "b"), "go", 0, NULL, ignore_event, NULL, NULL);
+  leaks = firn_leak_check_finish (leak_check);
+  assert_matches (leaks, "1 object left alive or grown.*FirnDomTree*");
+}
+
+static void
+test_leak_check_passes_a_replacement (void)
+{
+  g_autoptr (Item) old = make_ring (2);
+  FirnLeakCheck *leak_check = firn_leak_check_new ();
+
+  firn_take (&old, make_ring (2));
+  g_assert_null (firn_leak_check_finish (leak_check));
+}
+
+static void
+test_no_object (void)
+{
+  g_autoptr (GPtrArray) array = g_ptr_array_new ();
+
+  assert_explains (array, "0x* is no object*");
+  assert_explains (&array, "0x* is no object*");
+  assert_explains (GSIZE_TO_POINTER (16), "0x10 is no object*");
+}
+
+static void
+ask_in_dispose (gpointer other, GObject *where_it_was)
+{
+  g_autoptr (GError) error = NULL;
+
+  assert_explains (other, "There is no answer now*");
+  g_assert_false (firn_write_snapshot ("unwritten.snapshot", &error));
+  g_assert_error (error, G_FILE_ERROR, G_FILE_ERROR_AGAIN);
+}
+
+static void
+test_declines_in_dispose (void)
+{
+  g_autoptr (Item) other = item_new ();
+  Node *node = node_new ();
+
+  g_object_weak_ref (G_OBJECT (node), ask_in_dispose, other);
+  g_object_unref (node);
+}
+
+static void
+report_with_own_reference (gpointer holder, FirnVisitor *visitor)
+{
+  gpointer borrowed = g_object_get_data (holder, "store");
+  g_autoptr (GObject) store = borrowed != NULL ? g_object_ref (borrowed) : NULL;
+
+  firn_visitor_add_object (visitor, store, "store", FIRN_EDGE_KEPT);
+}
+
+static void
+test_adapters_reference_is_no_root (void)
+{
+  g_autoptr (GListStore) store = g_list_store_new (G_TYPE_OBJECT);
+  g_autoptr (GObject) item = g_object_new (G_TYPE_OBJECT, NULL);
+  g_autoptr (GObject) holder = NULL;
+  g_autofree char *text = NULL;
+
+  firn_add_adapter (G_TYPE_MENU_ITEM, report_with_own_reference, NULL, NULL);
+  holder = g_object_new (G_TYPE_MENU_ITEM, NULL);
+  g_list_store_append (store, item);
+  g_object_set_data_full (holder, "store", g_steal_pointer (&store), g_object_unref);
+  firn_gobject_track (holder);
+
+  text = firn_explain (item);
+  assert_matches (text, "*2 roots*GMenuItem.store -> GListStore*");
 }
 
 int
@@ -276,5 +356,10 @@ main (int argc, char **argv)
   firn_test_add_func ("/explain/other-thread", test_other_thread);
   firn_test_add_func ("/leak-check/garbage-passes", leave_only_garbage);
   firn_test_add_func ("/leak-check/names-the-leak", test_leak_check);
+  firn_test_add_func ("/leak-check/older-trees", test_leak_check_sees_into_older_trees);
+  firn_test_add_func ("/leak-check/replacement", test_leak_check_passes_a_replacement);
+  firn_test_add_func ("/explain/no-object", test_no_object);
+  firn_test_add_func ("/explain/declines-in-dispose", test_declines_in_dispose);
+  firn_test_add_func ("/explain/adapters-reference", test_adapters_reference_is_no_root);
   return g_test_run ();
 }

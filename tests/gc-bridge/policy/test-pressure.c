@@ -2,6 +2,8 @@
 
 #include "firn-policy-test.h"
 
+#include <stdio.h>
+
 #define LOW G_MEMORY_MONITOR_WARNING_LEVEL_LOW
 #define MEDIUM G_MEMORY_MONITOR_WARNING_LEVEL_MEDIUM
 #define CRITICAL G_MEMORY_MONITOR_WARNING_LEVEL_CRITICAL
@@ -175,18 +177,51 @@ test_monitor (void)
   g_assert_cmpuint (heap_stats ().committed_bytes, ==, 0);
 }
 
-/* Control groups. Each test's folder is emptied after it. */
+/* Control groups, in a folder that lasts as long as a test. */
+
+static char *system_root;
+
+static void
+remove_all (const char *path)
+{
+  g_autoptr (GDir) folder = g_dir_open (path, 0, NULL);
+  const char *name;
+
+  while (folder != NULL && (name = g_dir_read_name (folder)) != NULL)
+    {
+      g_autofree char *child = g_build_filename (path, name, NULL);
+
+      remove_all (child);
+    }
+
+  g_assert_cmpint (remove (path), ==, 0);
+}
+
+static void
+remove_system_root (gpointer data)
+{
+  remove_all (system_root);
+  g_clear_pointer (&system_root, g_free);
+}
 
 static void
 write_file (const char *name, const char *contents)
 {
-  g_autofree char *path = g_build_filename (g_get_user_cache_dir (), name, NULL);
-  g_autofree char *folder = g_path_get_dirname (path);
+  g_autofree char *path = NULL;
+  g_autofree char *folder = NULL;
 
+  if (system_root == NULL)
+    {
+      system_root = g_dir_make_tmp ("firn-XXXXXX", NULL);
+      g_test_queue_destroy (remove_system_root, NULL);
+    }
+
+  path = g_build_filename (system_root, name, NULL);
+  folder = g_path_get_dirname (path);
   g_assert_cmpint (g_mkdir_with_parents (folder, 0700), ==, 0);
   g_assert_true (
       g_file_set_contents_full (path, contents, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
-  firn_gc_heap_set_system_root (heap, g_get_user_cache_dir ());
+  firn_gc_heap_set_system_root (heap, system_root);
 }
 
 static void
@@ -264,10 +299,10 @@ test_others_count_but_not_their_caches (void)
 static void
 test_group_gains_room (void)
 {
-  g_autofree char *path =
-      g_build_filename (g_get_user_cache_dir (), "sys/fs/cgroup/outer/memory.current", NULL);
+  g_autofree char *path = NULL;
 
   enter_group_of_256_mib ();
+  path = g_build_filename (system_root, "sys/fs/cgroup/outer/memory.current", NULL);
   write_file ("sys/fs/cgroup/outer/memory.current", "268000000\n");
   g_assert_null (firn_gc_bytes_try_new (heap, 32 * MIB));
 
@@ -313,7 +348,7 @@ test_no_group_or_nonsense (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   add_heap_test ("/pressure/escalation", test_escalation);
   add_heap_test ("/pressure/squeeze-passes", test_squeeze_passes);
   add_heap_test ("/pressure/callback-is-removed", test_callback_is_removed);
