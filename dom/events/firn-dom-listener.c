@@ -138,8 +138,9 @@ firn_dom_node_add_event_listener (FirnDomNode *node,
                                   GDestroyNotify destroy)
 {
   static guint64 last_id;
-  g_autoptr (FirnDomListener) self = NULL;
+  FirnDomListener *self;
   FirnInhibitor *inhibitor;
+  guint64 id;
 
   g_return_val_if_fail (FIRN_DOM_IS_THIS_THREADS (node) && name != NULL && function != NULL, 0);
   g_return_val_if_fail (cancellable == NULL || G_IS_CANCELLABLE (cancellable), 0);
@@ -147,7 +148,7 @@ firn_dom_node_add_event_listener (FirnDomNode *node,
   inhibitor = firn_dom_begin_edit (node);
   self = firn_new_trailing (FirnDomListener, listener, name, strlen (name) + 1);
   memcpy (self->name, name, strlen (name) + 1);
-  self->id = __atomic_add_fetch (&last_id, 1, __ATOMIC_RELAXED);
+  self->id = id = __atomic_add_fetch (&last_id, 1, __ATOMIC_RELAXED);
   self->watch.flags = flags;
   self->watch.callback =
       firn_dom_callback_alloc (firn_dom_callback_get_class (), sizeof (FirnDomCallback),
@@ -160,7 +161,7 @@ firn_dom_node_add_event_listener (FirnDomNode *node,
     remove_listener (self);
 
   firn_dom_end_edit (node, inhibitor);
-  return self->id;
+  return id;
 }
 
 static FirnDomListener *

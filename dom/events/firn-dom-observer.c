@@ -88,7 +88,7 @@ firn_dom_observer_new (FirnDomObserverFunc function, gpointer user_data, GDestro
 static FirnDomWatch *
 ensure_registration (FirnDomObserver *self, FirnDomNode *node)
 {
-  g_autoptr (FirnDomRegistration) registration = NULL;
+  FirnDomRegistration *registration;
 
   for (FirnDomWatch *watch = firn_dom_first_watch (node); watch != NULL; watch = watch->next)
     if (watch->callback == &self->callback)

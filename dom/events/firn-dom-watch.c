@@ -11,6 +11,7 @@ FIRN_IMPLEMENT_CLASS (FirnDomWatch,
                       FIRN_PLUMBING)
 
 /* With the collector inhibited. */
+/* Takes the reference, so that the watch does not become a suspect; the edit makes the node one. */
 void
 firn_dom_watch_attach (FirnDomWatch *watch, FirnDomNode *node)
 {
@@ -21,7 +22,7 @@ firn_dom_watch_attach (FirnDomWatch *watch, FirnDomNode *node)
   watch->next = annex->watches;
   if (watch->next != NULL)
     watch->next->link = &watch->next;
-  annex->watches = firn_ref (watch);
+  annex->watches = watch;
 }
 
 /* It may be called while the tree is being taken apart, so it takes no reference to the node. */
