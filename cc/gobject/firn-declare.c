@@ -110,7 +110,7 @@ firn_class_add_field (gpointer klass,
 /**
  * firn_class_add_callback_field: (skip)
  * @klass: (type GObject.ObjectClass): a class, in its `class_init`
- * @struct_name: (nullable): as for [func@class_add_field]
+ * @struct_name: (nullable): as for `firn_class_add_field()`
  * @field_name: a name for reports
  * @function_offset: where the callback is
  * @data_offset: where its data is
