@@ -32,15 +32,16 @@ firn_describe_edge_name (GString *text, const FirnSnapshotEdge *edge)
     [FIRN_SNAPSHOT_OWNER] = { ".", "" },         [FIRN_SNAPSHOT_GUESS] = { " ", "" },
   };
 
-  g_string_append (g_string_append (g_string_append (text, around[edge->kind][0]), edge->name),
-                   around[edge->kind][1]);
+  g_string_append (text, around[edge->kind][0]);
+  g_string_append (text, edge->name);
+  g_string_append (text, around[edge->kind][1]);
 }
 
 static GString *
 begin_edge_line (GString *text, const FirnSnapshot *snapshot, const FirnSnapshotEdge *edge)
 {
-  g_string_append (g_string_append (text, "  "),
-                   firn_snapshot_get_node (snapshot, edge->holder)->type);
+  g_string_append (text, "  ");
+  g_string_append (text, firn_snapshot_get_node (snapshot, edge->holder)->type);
   firn_describe_edge_name (text, edge);
   return g_string_append (text, " -> ");
 }

@@ -8,10 +8,13 @@
 #include <libxml/catalog.h>
 #include <libxml/valid.h>
 
+/* Newer versions of libxml2 have dropped their input by the time that HTML's last elements are closed. */
 static guint
 get_line (const FirnDomParser *parser)
 {
-  return MIN ((guint) parser->context->input->line, FIRN_DOM_MAX_LINE);
+  const xmlParserInput *input = parser->context->input;
+
+  return input != NULL ? MIN ((guint) input->line, FIRN_DOM_MAX_LINE) : 0;
 }
 
 static inline const FirnDomName *

@@ -74,8 +74,8 @@ decode (FirnDomParser *parser, const GString *source, const char *encoding)
       gboolean is_stuck =
           g_iconv (converter, &in, &n_left, &out, &room) == (gsize) -1 && errno != E2BIG;
 
-      g_string_append (g_string_append_len (text, buffer, out - buffer),
-                       is_stuck ? REPLACEMENT : "");
+      g_string_append_len (text, buffer, out - buffer);
+      g_string_append (text, is_stuck ? REPLACEMENT : "");
       if (is_stuck)
         firn_dom_parser_warn_once (parser, "Bytes that are not %s are replaced", encoding);
       in += is_stuck;

@@ -116,8 +116,9 @@ firn_dom_node_parse_fragment (FirnDomNode *context, const char *xml, GError **er
 
   wrapped = open_wrapper (context->type == FIRN_DOM_NODE_ELEMENT ? context : context->parent);
   request.n_hidden_columns = (int) g_utf8_strlen (wrapped->str, -1);
-  bytes = g_string_free_to_bytes (
-      g_string_append (g_string_append (wrapped, xml), "</" FIRN_DOM_WRAPPER ">"));
+  g_string_append (wrapped, xml);
+  g_string_append (wrapped, "</" FIRN_DOM_WRAPPER ">");
+  bytes = g_string_free_to_bytes (wrapped);
   request.bytes = bytes;
   fragment = firn_dom_node_create_document_fragment (firn_dom_node_get_document (context));
   parsed = firn_dom_parse (&request, error);

@@ -35,19 +35,21 @@ inherit_xml_attributes (FirnDomNode *copy, const FirnDomNode *node)
                                      firn_dom_value_of (node, attribute), NULL);
 }
 
-/* Old versions keep an ampersand in a namespace as a character reference, and write it as they have it. */
+/* libxml2 writes a namespace as it has it: with a bare ampersand, or in old versions a character reference. */
 static void
 mend_namespaces (xmlDoc *doc)
 {
   for (xmlNode *element = xmlDocGetRootElement (doc); element != NULL;
        element = firn_dom_next_xml_element (element))
     for (xmlNs *declaration = element->nsDef; declaration != NULL; declaration = declaration->next)
-      for (char *at = (char *) declaration->href;
-           at != NULL && (at = strstr (at, "&#38;")) != NULL;)
+      if (xmlStrchr (declaration->href, '&') != NULL)
         {
-          *++at = 'a';
-          *++at = 'm';
-          *++at = 'p';
+          g_autoptr (GString) uri = g_string_new ((const char *) declaration->href);
+
+          g_string_replace (uri, "&#38;", "&", 0);
+          g_string_replace (uri, "&", "&amp;", 0);
+          xmlFree ((xmlChar *) declaration->href);
+          declaration->href = xmlStrdup ((const xmlChar *) uri->str);
         }
 }
 
