@@ -177,4 +177,3 @@ install_data(
   rename: f'libfirn-@api_version@.so.' + meson.project_version() + '-gdb.py',
   install_dir: get_option('datadir') / 'gdb/auto-load' + get_option('prefix') / get_option('libdir'),
 )
-install_man('../doc/firn-inspect.1')

@@ -150,4 +150,3 @@ firn_xml = executable(
   install: true,
   install_rpath: get_option('prefix') / get_option('libdir'),
 )
-install_man('../doc/firn-xml.1')
